@@ -1,0 +1,45 @@
+package io.trimtab.common.action;
+
+import io.trimtab.common.bus.Topic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write that a service wants.
+ *
+ * @param reason a CamelCase code
+ * @param message a sentence with the figures in it
+ * @param notices Events to write once it is applied; with none, the actuator writes a plain one on the target
+ */
+public record Action(Target target, Command command, String reason, String message, @Nullable Rate rate, List<Notice> notices) {
+
+    public Action(Target target, Command command, String reason, String message) {
+        this(target, command, reason, message, null, List.of());
+    }
+
+    public Action limitedBy(@Nullable Rate limit) {
+        return new Action(target, command, reason, message, limit, notices);
+    }
+
+    public Action announcedBy(Notice... events) {
+        return new Action(target, command, reason, message, rate, List.of(events));
+    }
+
+    /** Actions in one slot replace each other; a service has at most one of them pending. */
+    public String slot() {
+        return command.type() + "/" + target.podId() + "/" + command.variant();
+    }
+
+    /** The topic that carries it. Whatever counts against a cluster-wide limit goes where one consumer sees it all. */
+    public Topic lane() {
+        if (command.disrupts() || rate != null) {
+            return Topic.DISRUPTIONS;
+        }
+        return command instanceof Command.Placement ? Topic.BINDINGS : Topic.ACTIONS;
+    }
+
+    /** What it stays in order with. */
+    public String route() {
+        return command instanceof Command.Placement placement ? placement.node() : target.fullName();
+    }
+}

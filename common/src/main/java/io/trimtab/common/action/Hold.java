@@ -1,0 +1,33 @@
+package io.trimtab.common.action;
+
+import io.trimtab.common.Text;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a service would have acted on, and the rule that stopped it.
+ *
+ * @param message has the figures, but none that changes with the clock: a hold is written again whenever it changes
+ * @param until when it ends by itself, if it does
+ * @param notice an Event to write when it begins
+ */
+public record Hold(Target target, String reason, String message, @Nullable Instant until, @Nullable Notice notice) {
+    public static final String INVALID_OBJECT = "InvalidObject";
+    public static final String PAUSED = "Paused";
+
+    public Hold(Target target, String reason, String message) {
+        this(target, reason, message, null, null);
+    }
+
+    public static Hold ruleFailed(Target target, RuntimeException failure) {
+        return new Hold(target, INVALID_OBJECT, "a rule failed on it: " + Text.cause(failure));
+    }
+
+    public Hold lasting(@Nullable Instant end) {
+        return new Hold(target, reason, message, end, notice);
+    }
+
+    public Hold announcedBy(Notice event) {
+        return new Hold(target, reason, message, until, event);
+    }
+}

@@ -1,0 +1,12 @@
+package io.trimtab.common.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Katalyst's CustomNodeResource, named as its node. Its report is null while it has no cells. */
+public record Cnr(String name, String uid, List<Taint> taints, @Nullable Report report) implements Stored {
+    @Override
+    public String id() {
+        return name;
+    }
+}

@@ -1,0 +1,14 @@
+package io.trimtab.common.model;
+
+import java.util.List;
+import java.util.Map;
+
+public record LimitRange(String namespace, String name, List<Limit> limits) implements Stored {
+    /** @param type {@code Container} or {@code Pod} */
+    public record Limit(String type, Map<String, Long> min, Map<String, Long> max, Map<String, Long> defaults) {}
+
+    @Override
+    public String id() {
+        return namespace + "/" + name;
+    }
+}

@@ -1,0 +1,38 @@
+package io.trimtab.common.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a node's agent read from its host. A null or empty field is not known. */
+public record NodeFacts(String node, Spec spec) implements Stored {
+    @Override
+    public String id() {
+        return node;
+    }
+
+    /** The {@code spec} of the public NodeFacts object. */
+    public record Spec(@Nullable Instant observedAt, @Nullable String bootId, @Nullable String reservedCpus, @Nullable String cpuManagerPolicy,
+            @Nullable String topologyManagerPolicy, @Nullable String topologyManagerScope, @Nullable Cpu cpu, List<Cell> cells, List<String> problems,
+            @Nullable Libvirt libvirt, List<PinStatus> pins) {}
+
+    public record Cpu(List<String> flags, @Nullable String online, @Nullable Integer threadsPerCore) {}
+
+    public record Cell(int id, @Nullable String cpus, @Nullable Long memoryBytes, Map<String, Long> hugepages) {}
+
+    /** @param hyperv null when it is not known; an empty list is an answer */
+    public record Libvirt(@Nullable String arch, List<String> usableModels, List<String> unusableModels, List<String> features, List<String> machineTypes,
+            @Nullable HostModel hostModel, @Nullable Tsc tsc, boolean sev, int sevMaxEsGuests, List<String> launchSecurity, boolean tdx, boolean s390Pv,
+            List<String> emulatedArchs, @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET) @Nullable List<String> hyperv, @Nullable Boolean realtime) {}
+
+    public record HostModel(@Nullable String name, @Nullable String vendor, List<String> requiredFeatures) {}
+
+    public record Tsc(long frequency, boolean scalable) {}
+
+    /** What became of a pin: {@code Pinned}, or the reason why not. */
+    public record PinStatus(String pod, String uid, String state, String message) {}
+}

@@ -1,0 +1,74 @@
+package io.trimtab.common.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param uid empty in a hand-written manifest
+ * @param annotations only those that the watcher keeps
+ * @param owner the owner reference with {@code controller: true}
+ * @param phase {@code Pending} where the pod has no status
+ * @param scheduled when its {@code PodScheduled} condition became true
+ * @param resizePending the {@code PodResizePending} condition, while true
+ * @param resizeInProgress the {@code PodResizeInProgress} condition, while true
+ */
+public record Pod(String namespace, String name, String uid, Map<String, String> labels, Map<String, String> annotations,
+        @Nullable Owner owner, @Nullable Instant created, @Nullable Instant deleted, @Nullable String nodeName,
+        List<Container> containers, List<Container> initContainers, Scheduling scheduling,
+        String phase, @Nullable String qosClass, @Nullable Instant started, @Nullable Instant scheduled,
+        @Nullable Condition ready, @Nullable Condition resizePending, @Nullable Condition resizeInProgress) implements Stored {
+
+    public static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
+
+    /** Holds the UID, so that a pod which reuses a name is another pod. */
+    public static String id(String namespace, String name, String uid) {
+        return namespace + "/" + name + "/" + uid;
+    }
+
+    @Override
+    public String id() {
+        return id(namespace, name, uid);
+    }
+
+    public String fullName() {
+        return namespace + "/" + name;
+    }
+
+    public boolean isTerminating() {
+        return deleted != null;
+    }
+
+    public boolean isFinished() {
+        return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+
+    public boolean isPending() {
+        return phase.equals("Pending");
+    }
+
+    /** Bound to a node, and neither terminating nor finished. */
+    public boolean isLive() {
+        return nodeName != null && !isTerminating() && !isFinished();
+    }
+
+    public boolean isReady() {
+        return ready != null && ready.holds() && !isTerminating();
+    }
+
+    public boolean isMirror() {
+        return annotations.containsKey(MIRROR_ANNOTATION);
+    }
+
+    public Pod withContainers(List<Container> resized) {
+        return new Pod(namespace, name, uid, labels, annotations, owner, created, deleted, nodeName, resized, initContainers, scheduling, phase, qosClass, started, scheduled, ready, resizePending, resizeInProgress);
+    }
+
+    /** Replicas differ in little but their names: sharing the equal parts makes a view about ten times smaller. */
+    public Pod sharing(Interner parts) {
+        return new Pod(parts.of(namespace), name, uid, parts.of(labels), parts.of(annotations), owner == null ? null : parts.of(owner), created, deleted,
+                nodeName == null ? null : parts.of(nodeName), parts.of(containers), parts.of(initContainers), parts.of(scheduling), parts.of(phase),
+                qosClass == null ? null : parts.of(qosClass), started, scheduled, ready, resizePending, resizeInProgress);
+    }
+}

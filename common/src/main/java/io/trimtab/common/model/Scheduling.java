@@ -1,0 +1,50 @@
+package io.trimtab.common.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pod asks of the scheduler.
+ *
+ * @param affinity the terms of its required node affinity, of which one must match; empty when it has none
+ * @param podResources {@code spec.resources}, where the pod sets any
+ * @param otherConstraint names a constraint that only the scheduler can judge, such as a host port
+ */
+public record Scheduling(Map<String, String> nodeSelector, List<Term> affinity, List<Toleration> tolerations, List<String> gates, int priority,
+        Map<String, Long> overhead, @Nullable Resources podResources, @Nullable String otherConstraint) {
+
+    /** A term with no requirement matches no node. */
+    public record Term(Selector labels, Selector fields) {
+        boolean matches(Node node) {
+            return !(labels.isEmpty() && fields.isEmpty())
+                    && labels.matches(node.labels())
+                    && fields.matches(Map.of("metadata.name", node.name()));
+        }
+    }
+
+    /** An empty key or effect stands for every key or effect. */
+    public record Toleration(String key, boolean anyValue, String value, String effect) {
+        boolean tolerates(Taint taint) {
+            return (effect.isEmpty() || effect.equals(taint.effect()))
+                    && (key.isEmpty() || key.equals(taint.key()))
+                    && (anyValue || value.equals(Objects.requireNonNullElse(taint.value(), "")));
+        }
+    }
+
+    /** Whether the node matches the node selector and the required affinity. */
+    public boolean selects(Node node) {
+        return node.labels().entrySet().containsAll(nodeSelector.entrySet())
+                && (affinity.isEmpty() || affinity.stream().anyMatch(term -> term.matches(node)));
+    }
+
+    public boolean tolerates(Taint taint) {
+        return tolerations.stream().anyMatch(toleration -> toleration.tolerates(taint));
+    }
+
+    /** Whether no taint of the node keeps the pod off it. */
+    public boolean tolerates(Node node) {
+        return node.taints().stream().allMatch(taint -> taint.effect().equals("PreferNoSchedule") || tolerates(taint));
+    }
+}

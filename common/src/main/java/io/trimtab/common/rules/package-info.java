@@ -1,0 +1,2 @@
+/** Rules that more than one service applies. */
+package io.trimtab.common.rules;

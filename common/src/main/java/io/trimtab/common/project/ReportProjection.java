@@ -89,7 +89,7 @@ final class ReportProjection {
         for (Field resource : zone.at("resources").items()) {
             String name = resource.at("name").requiredText();
             if (pinsCpus || !name.equals(Resources.CPU)) {
-                capacity.put(name, resource.at("capacity").quantity(name));
+                capacity.put(name, resource.at(resource.at("capacity").isPresent() ? "capacity" : "allocatable").quantity(name));
                 allocatable.put(name, resource.at("allocatable").quantity(name));
                 free.put(name, resource.at(resource.at("available").isPresent() ? "available" : "allocatable").quantity(name));
             }
@@ -113,7 +113,9 @@ final class ReportProjection {
                     consumers.add(allocation.at("consumer").textOr(""));
                     allocation.at("requests").quantities().forEach((resource, taken) -> free.computeIfPresent(resource, (name, left) -> Math.max(0, left - taken)));
                 }
-                cells.putIfAbsent(id, new Cell(id, zone.at("resources").at("capacity").quantities(), allocatable, Map.copyOf(free), Map.of()));
+                var capacity = new HashMap<>(allocatable);
+                capacity.putAll(zone.at("resources").at("capacity").quantities());
+                cells.putIfAbsent(id, new Cell(id, Map.copyOf(capacity), allocatable, Map.copyOf(free), Map.of()));
             }
             collectCnrCells(zone.at("children"), cells, consumers);
         }

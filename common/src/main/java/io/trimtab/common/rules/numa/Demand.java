@@ -1,0 +1,96 @@
+package io.trimtab.common.rules.numa;
+
+import io.trimtab.common.model.Container;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Quantity;
+import io.trimtab.common.model.Report;
+import io.trimtab.common.model.Resources;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * What a pod asks of any node's cells, worked out once. Replicas have equal demands.
+ *
+ * @param wholeCpus whether it is Guaranteed and some container requests whole CPUs
+ * @param requested the resources that some container requests, and that a node must therefore offer
+ * @param containers in the order in which the kubelet admits them
+ */
+public record Demand(boolean guaranteed, boolean wholeCpus, List<String> requested, Unit pod, List<Unit> containers) {
+    /** The extended resource that only routes a pod to the extender. No node offers it. */
+    public static final String MARKER = "trimtab.io/numa";
+
+    /**
+     * What cells are chosen for at once: a container, or the pod sum.
+     *
+     * @param label as messages name it
+     * @param ends an init container, which is over before the next one starts
+     * @param aligned the requests that are needs on a node whose cells list them
+     */
+    public record Unit(String label, boolean ends, Map<String, Long> requests, List<Need> aligned) {}
+
+    public record Need(String resource, long amount) {
+        /** Memory and hugepages, which one of the kubelet's managers hands out together. */
+        public boolean isMemory() {
+            return Demand.isMemory(resource);
+        }
+
+        String describe() {
+            return Quantity.format(resource, amount) + " " + resource;
+        }
+    }
+
+    /** @param exclusiveCpus false where the kubelet keeps this pod on shared CPUs whatever its class */
+    static Demand of(Pod pod, boolean exclusiveCpus) {
+        boolean guaranteed = Requests.isGuaranteed(pod);
+        Function<Container, Map<String, Long>> requests = container -> Requests.of(container.spec());
+        Function<Container, Map<String, Long>> aligned = requests.andThen(all -> {
+            all.entrySet().removeIf(request -> !isAligned(request.getKey(), request.getValue(), guaranteed, exclusiveCpus));
+            return all;
+        });
+        var containers = new ArrayList<Unit>();
+        for (Container init : pod.initContainers()) {
+            containers.add(unit((init.sidecar() ? "sidecar " : "init container ") + init.name(), !init.sidecar(), requests.apply(init), aligned.apply(init)));
+        }
+        for (Container app : pod.containers()) {
+            containers.add(unit("container " + app.name(), false, requests.apply(app), aligned.apply(app)));
+        }
+        Unit sum = unit("the pod", false, Requests.podSum(pod, requests), Requests.podSum(pod, aligned));
+        List<String> requested = sum.requests().entrySet().stream()
+                .filter(request -> request.getValue() > 0 && !request.getKey().equals(MARKER))
+                .map(request -> request.getKey().intern())
+                .toList();
+        boolean wholeCpus = guaranteed && containers.stream().anyMatch(unit -> isWhole(unit.requests().getOrDefault(Resources.CPU, 1L)));
+        return new Demand(guaranteed, wholeCpus, requested, sum, List.copyOf(containers));
+    }
+
+    public List<Unit> units(Report.Scope scope) {
+        return scope == Report.Scope.POD ? List.of(pod) : containers;
+    }
+
+    /** Whether an app container or a sidecar has a need on those cells. */
+    public boolean isExclusiveOn(Cells cells) {
+        return containers.stream().anyMatch(unit -> !unit.ends() && !cells.needs(unit).isEmpty());
+    }
+
+    static boolean isMemory(String resource) {
+        return resource.equals(Resources.MEMORY) || resource.startsWith("hugepages-");
+    }
+
+    private static boolean isAligned(String resource, long amount, boolean guaranteed, boolean exclusiveCpus) {
+        if (resource.equals(Resources.CPU)) {
+            return guaranteed && exclusiveCpus && isWhole(amount);
+        }
+        return amount > 0 && (guaranteed || !isMemory(resource));
+    }
+
+    private static boolean isWhole(long millicores) {
+        return millicores % 1000 == 0;
+    }
+
+    private static Unit unit(String label, boolean ends, Map<String, Long> requests, Map<String, Long> aligned) {
+        return new Unit(label, ends, Collections.unmodifiableMap(requests), aligned.entrySet().stream().map(need -> new Need(need.getKey().intern(), need.getValue())).toList());
+    }
+}

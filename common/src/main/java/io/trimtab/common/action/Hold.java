@@ -23,6 +23,11 @@ public record Hold(Target target, String reason, String message, @Nullable Insta
         return new Hold(target, INVALID_OBJECT, "a rule failed on it: " + Text.cause(failure));
     }
 
+    /** This hold and another of the same target and reason, as one. */
+    public Hold and(Hold other) {
+        return message.contains(other.message) ? this : new Hold(target, reason, message + "; " + other.message, until, notice);
+    }
+
     public Hold lasting(@Nullable Instant end) {
         return new Hold(target, reason, message, end, notice);
     }

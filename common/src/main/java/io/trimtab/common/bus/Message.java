@@ -9,8 +9,14 @@ public final class Message {
     private final Topic topic;
     private final RecordKey key;
     private final byte @Nullable [] value;
+    private final @Nullable Partition fixedPartition;
 
     public Message(Topic topic, RecordKey key, byte @Nullable [] value) {
+        this(topic, key, value, null);
+    }
+
+    private Message(Topic topic, RecordKey key, byte @Nullable [] value, @Nullable Partition fixedPartition) {
+        this.fixedPartition = fixedPartition;
         this.topic = topic;
         this.key = key;
         this.value = value;
@@ -22,6 +28,11 @@ public final class Message {
 
     public static Message tombstone(Topic topic, Kind<?> kind, String route, String id) {
         return new Message(topic, new RecordKey(kind.name(), route, id), null);
+    }
+
+    /** Removes a record from where an earlier number of shards put it. */
+    public static Message tombstone(Partition partition, RecordKey key) {
+        return new Message(partition.topic(), key, null, partition);
     }
 
     public Topic topic() {
@@ -37,6 +48,6 @@ public final class Message {
     }
 
     public Partition partition(int shards) {
-        return topic.partitionFor(key.route(), shards);
+        return fixedPartition != null ? fixedPartition : topic.partitionFor(key.route(), shards);
     }
 }

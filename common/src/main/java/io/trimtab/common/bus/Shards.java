@@ -1,5 +1,6 @@
 package io.trimtab.common.bus;
 
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,6 +34,11 @@ public record Shards(int count, Set<Integer> mine) {
 
     public int shardOf(String decisionKey) {
         return of(routeOf(decisionKey), count);
+    }
+
+    /** The topic's partitions that hold records of these shards. */
+    public List<Partition> partitionsOf(Topic topic) {
+        return topic.partitions(count).stream().filter(partition -> topic.isSharded() ? mine.contains(partition.number()) : !mine.isEmpty()).toList();
     }
 
     public boolean owns(String decisionKey) {

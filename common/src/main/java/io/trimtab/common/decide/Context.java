@@ -17,6 +17,9 @@ public interface Context {
     /** The memos of the key's latest decision, by this replica or an earlier one. */
     <T extends Memo> List<T> memos(String key, Kind<T> kind);
 
+    /** Those of all this replica's keys. */
+    <T extends Memo> List<T> memos(Kind<T> kind);
+
     /** The key's actions that are pending, or were lately turned down. */
     List<Attempt> attempts(String key);
 

@@ -47,6 +47,11 @@ public record Snapshot(View view) implements Context {
     }
 
     @Override
+    public <T extends Memo> List<T> memos(Kind<T> kind) {
+        return List.of();
+    }
+
+    @Override
     public List<Attempt> attempts(String key) {
         return List.of();
     }

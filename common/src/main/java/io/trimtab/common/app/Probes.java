@@ -1,0 +1,58 @@
+package io.trimtab.common.app;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.trimtab.common.Component;
+import io.trimtab.common.Text;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that Kubernetes and Prometheus call. A failing probe says why. */
+@RestController
+class Probes {
+    private static final MediaType TEXT = new MediaType(MediaType.TEXT_PLAIN, StandardCharsets.UTF_8);
+    private static final MediaType PROMETHEUS_TEXT = MediaType.parseMediaType("text/plain;version=0.0.4;charset=utf-8");
+
+    private final List<Component> components;
+    private final PrometheusMeterRegistry meters;
+
+    Probes(List<Component> components, PrometheusMeterRegistry meters) {
+        this.components = components;
+        this.meters = meters;
+        for (Component component : components) {
+            Gauge.builder("trimtab.ready", () -> component.problem().isEmpty() ? 1 : 0)
+                    .tag("service", component.name()).description("1 while the service is caught up with the cluster").register(meters);
+        }
+    }
+
+    List<String> problems() {
+        return components.stream().flatMap(component -> component.problem().map(problem -> component.name() + ": " + Text.printable(problem)).stream()).toList();
+    }
+
+    @GetMapping("/readyz")
+    ResponseEntity<String> ready() {
+        return answer(problems());
+    }
+
+    @GetMapping("/livez")
+    ResponseEntity<String> live() {
+        return answer(components.stream().filter(component -> !component.isLive()).map(component -> component.name() + ": its loop has stopped").toList());
+    }
+
+    @GetMapping("/metrics")
+    synchronized ResponseEntity<String> metrics() {
+        components.forEach(Component::refreshMetrics);
+        return ResponseEntity.ok().contentType(PROMETHEUS_TEXT).body(meters.scrape());
+    }
+
+    private static ResponseEntity<String> answer(List<String> problems) {
+        return ResponseEntity.status(problems.isEmpty() ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+                .contentType(TEXT)
+                .body(problems.isEmpty() ? "ok\n" : String.join("\n", problems) + "\n");
+    }
+}

@@ -1,0 +1,95 @@
+package io.trimtab.common.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trimtab.common.bus.Delivery;
+import io.trimtab.common.bus.Partition;
+import io.trimtab.common.runtime.Feed;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads chosen partitions, outside any consumer group. Only {@link #wake} may be called from another thread. */
+public final class KafkaFeed implements Feed, AutoCloseable {
+    private final KafkaSettings kafka;
+    private final TopicAdmin admin;
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final Set<TopicPartition> assigned = new HashSet<>();
+
+    public KafkaFeed(KafkaSettings kafka, TopicAdmin admin, String client) {
+        this.kafka = kafka;
+        this.admin = admin;
+        this.consumer = new KafkaConsumer<>(kafka.consumerProperties(client));
+    }
+
+    /** Offsets come from the admin client: the consumer's own questions would queue behind its waiting fetch. */
+    @Override
+    public Map<Partition, Long> open(Set<Partition> partitions, @Nullable Instant since) {
+        if (partitions.isEmpty()) {
+            return Map.of();
+        }
+        Map<Partition, Long> ends = admin.endOffsets(partitions);
+        Map<Partition, Long> starts = since == null ? admin.startOffsets(partitions) : admin.offsetsSince(partitions, since);
+        partitions.forEach(partition -> assigned.add(kafka.topicPartition(partition)));
+        consumer.assign(assigned);
+        starts.forEach((partition, start) -> consumer.seek(kafka.topicPartition(partition), start < 0 ? requireNonNull(ends.get(partition)) : start));
+        return ends;
+    }
+
+    @Override
+    public void close(Set<Partition> partitions) {
+        if (!partitions.isEmpty()) {
+            partitions.forEach(partition -> assigned.remove(kafka.topicPartition(partition)));
+            consumer.assign(assigned);
+        }
+    }
+
+    @Override
+    public long position(Partition partition) {
+        while (true) {
+            try {
+                return consumer.position(kafka.topicPartition(partition));
+            } catch (WakeupException meantForPoll) {
+                // The caller looks for work before it polls again.
+            }
+        }
+    }
+
+    /** Throws a {@code KafkaException} if records that were not yet read are gone. At least one partition must be open. */
+    public List<Delivery> poll(Duration timeout) {
+        var deliveries = new ArrayList<Delivery>();
+        try {
+            for (ConsumerRecord<String, byte[]> record : consumer.poll(timeout)) {
+                deliveries.add(kafka.delivery(record));
+            }
+            return deliveries;
+        } catch (WakeupException woken) {
+            return List.of();
+        }
+    }
+
+    /** Records that were published and not yet read, as of the last fetch. */
+    public long lag() {
+        return assigned.stream().mapToLong(partition -> consumer.currentLag(partition).orElse(0)).sum();
+    }
+
+    /** Ends the poll under way, or else the next. */
+    public void wake() {
+        consumer.wakeup();
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+}

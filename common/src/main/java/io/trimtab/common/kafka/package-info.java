@@ -1,0 +1,2 @@
+/** The edge between the runtime and Kafka. */
+package io.trimtab.common.kafka;

@@ -1,0 +1,92 @@
+package io.trimtab.common.runtime;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Notice;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.decide.Attempt;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Turns wanted actions into orders, each sent once, and follows them as attempts until their effect shows. */
+final class Dispatcher {
+    private final String service;
+    private final Limits limits;
+    private final Ledger ledger;
+    private final Supplier<String> ids;
+    private final List<Order> unsent = new ArrayList<>();
+
+    Dispatcher(String service, Limits limits, Ledger ledger, Supplier<String> ids) {
+        this.service = service;
+        this.limits = limits;
+        this.ledger = ledger;
+        this.ids = ids;
+    }
+
+    /** What was only tried in a dry run must be sent for real once that ends, and what was real does not count in one. */
+    void forgetOtherMode() {
+        ledger.all(Attempt.KIND)
+                .filter(attempt -> attempt.order().dryRun() != limits.dryRun() || (!limits.dryRun() && Retries.isDryRun(attempt)))
+                .sorted(Comparator.comparing(Attempt::id))
+                .toList()
+                .forEach(ledger::remove);
+    }
+
+    void forget(String key, Predicate<Attempt> isOver) {
+        ledger.of(key, Attempt.KIND).stream().filter(isOver).forEach(ledger::remove);
+    }
+
+    /** Whether the outcome answered an open attempt. Only an order's first outcome does. */
+    boolean answer(Outcome outcome, Instant now) {
+        for (Attempt attempt : ledger.of(outcome.order().key(), Attempt.KIND)) {
+            if (attempt.verdict() == null && attempt.order().id().equals(outcome.order().id())) {
+                ledger.put(Retries.answered(attempt, outcome.verdict(), now));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Sends what is new, and returns a hold for each action that waits because it was turned down. */
+    List<Hold> dispatch(Agenda.Item item, List<Action> wanted, Instant now) {
+        var unwanted = new LinkedHashMap<String, Attempt>();
+        ledger.of(item.key(), Attempt.KIND).forEach(attempt -> unwanted.put(attempt.action().slot(), attempt));
+        var holds = new ArrayList<Hold>();
+        for (Action action : wanted) {
+            Attempt earlier = unwanted.remove(action.slot());
+            if (earlier != null && Retries.blocks(earlier, action, now)) {
+                earlier.hold().ifPresent(holds::add);
+            } else {
+                ledger.put(new Attempt(send(item, action, now), null, earlier == null ? 0 : earlier.setbacks(), null));
+            }
+        }
+        unwanted.values().stream().filter(Retries::isDryRun).forEach(ledger::remove);
+        return holds;
+    }
+
+    /** Not followed up: a lost Event is no reason to write it twice. */
+    void raise(Agenda.Item item, Notice notice, Instant now) {
+        if (!limits.dryRun()) {
+            send(item, new Action(notice.about(), new Command.RaiseEvent(), notice.reason(), notice.message()).announcedBy(notice), now);
+        }
+    }
+
+    List<Order> takeOrders() {
+        List<Order> taken = List.copyOf(unsent);
+        unsent.clear();
+        return taken;
+    }
+
+    private Order send(Agenda.Item item, Action action, Instant now) {
+        var order = new Order(ids.get(), service, item.key(), action, item.since(), now, now.plus(limits.actionTtl()), limits.dryRun());
+        unsent.add(order);
+        return order;
+    }
+}

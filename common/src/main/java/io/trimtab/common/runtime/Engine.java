@@ -1,0 +1,263 @@
+package io.trimtab.common.runtime;
+
+import io.trimtab.common.Text;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.bus.Codec;
+import io.trimtab.common.bus.DeadLetter;
+import io.trimtab.common.bus.Delivery;
+import io.trimtab.common.bus.Message;
+import io.trimtab.common.bus.Partition;
+import io.trimtab.common.bus.RecordKey;
+import io.trimtab.common.bus.Shards;
+import io.trimtab.common.bus.Topic;
+import io.trimtab.common.bus.UnreadableException;
+import io.trimtab.common.decide.Held;
+import io.trimtab.common.decide.Input;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.decide.Service;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Source;
+import io.trimtab.common.project.KeptAnnotations;
+import io.trimtab.common.view.Change;
+import io.trimtab.common.view.View;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One replica of a deciding service. It decides only while it has read every partition that it needs to the end, and each
+ * state partition has a fresh sync marker that matches. Nothing here survives a restart: the view is rebuilt from the
+ * state topics and the rest from the service's own. Not thread-safe.
+ */
+public final class Engine<R extends Rules> {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    private final Service<R> service;
+    private final Limits limits;
+    private final int shardCount;
+    private final Feed feed;
+    private final Supplier<String> orderIds;
+    private final Replica replica;
+    private final Set<Partition> open = new TreeSet<>();
+    /** The end offsets that are still to be reached. */
+    private final SortedMap<Partition, Long> catchingUp = new TreeMap<>();
+    /** Read before the term began, and maybe before the attempts that they answer. */
+    private final List<Outcome> earlyOutcomes = new ArrayList<>();
+
+    private final List<Message> unsent = new ArrayList<>();
+    private Consumer<Outcome> outcomeListener = outcome -> {};
+    private @Nullable Assignment assignment;
+    private @Nullable Term<R> term;
+
+    private record Assignment(Shards shards, Ledger ledger) {}
+
+    /** @param shardCount a change to it needs a new engine */
+    public Engine(Service<R> service, Limits limits, int shardCount, Feed feed, Supplier<String> orderIds) {
+        this.service = service;
+        this.limits = limits;
+        this.shardCount = shardCount;
+        this.feed = feed;
+        this.orderIds = orderIds;
+        var inputs = new ArrayList<>(service.inputs());
+        inputs.add(Input.whole(Topic.CLUSTER, Kinds.PAUSE, Kinds.SOURCE));
+        this.replica = new Replica(inputs, shardCount, new Events());
+    }
+
+    /** Hears of the outcomes that arrive while this replica decides their keys. */
+    public void onOutcome(Consumer<Outcome> listener) {
+        outcomeListener = listener;
+    }
+
+    /** Takes over the partitions of the service's memory topic that the consumer group gave this replica. */
+    public void assign(Set<Integer> partitions, Instant now) {
+        Shards shards = service.scaling() == Service.Scaling.ONE_LEADER && !partitions.isEmpty()
+                ? Shards.all(shardCount)
+                : new Shards(shardCount, partitions.stream().filter(partition -> partition < shardCount).collect(Collectors.toUnmodifiableSet()));
+        begin(shards, now);
+    }
+
+    /** Stops deciding until the next assignment. The view is kept, since most of it may be needed again. */
+    public void revoke() {
+        assignment = null;
+        term = null;
+        earlyOutcomes.clear();
+        unsent.removeIf(message -> message.topic() != Topic.DEAD_LETTERS);
+    }
+
+    public void accept(Delivery delivery, Instant now) {
+        RecordKey key = RecordKey.parse(delivery.key());
+        if (key == null) {
+            deadLetter(delivery, "its key is not Kind:route:id");
+            return;
+        }
+        replica.accept(key, delivery);
+        try {
+            if (assignment != null && key.is(Outcome.KIND)) {
+                acceptOutcome(assignment.shards(), key, delivery, now);
+            } else if (assignment != null && term == null) {
+                assignment.ledger().read(key, delivery);
+            }
+        } catch (UnreadableException unreadable) {
+            deadLetter(delivery, Text.cause(unreadable));
+        }
+    }
+
+    /** Decides what is due, if the view allows it. Publish the outbox before the next step, or else drop the engine. */
+    public Outbox step(Instant now) {
+        if (assignment != null && !replica.diverged().isEmpty()) {
+            LOG.warn("{} replays {}: the records do not match the watcher's sync marker", service.name(), replica.diverged());
+            begin(assignment.shards(), now);
+        }
+        catchingUp.entrySet().removeIf(end -> feed.position(end.getKey()) >= end.getValue());
+        List<Order> orders = List.of();
+        if (assignment != null && viewProblem(now).isEmpty()) {
+            orders = (term == null ? startTerm(assignment, now) : term).decideDue(now);
+        }
+        var outbox = new Outbox(List.copyOf(unsent), orders);
+        unsent.clear();
+        return outbox;
+    }
+
+    /** When a step is next worth taking, even if no record arrives. */
+    public Optional<Instant> nextDeadline(Instant now) {
+        return term == null || viewProblem(now).isPresent() ? Optional.empty() : term.nextDeadline(now);
+    }
+
+    /** Why this replica decides nothing now, if so. */
+    public Optional<String> problem(Instant now) {
+        return viewProblem(now).or(() -> term == null ? Optional.of("starting") : Optional.empty());
+    }
+
+    /** Works on the rules, if they may decide now. The work must not answer null. */
+    public <T> Optional<T> call(Function<R, T> work, Instant now) {
+        return term == null || viewProblem(now).isPresent() ? Optional.empty() : Optional.of(term.call(work, now));
+    }
+
+    /** However stale or partial. */
+    public View view() {
+        return replica.view();
+    }
+
+    public Set<Integer> shards() {
+        return assignment == null ? Set.of() : assignment.shards().mine();
+    }
+
+    public Stream<Held> holds() {
+        return assignment == null ? Stream.empty() : assignment.ledger().all(Held.KIND);
+    }
+
+    public Optional<Instant> oldestMarker() {
+        return replica.oldestMarker();
+    }
+
+    private void begin(Shards shards, Instant now) {
+        revoke();
+        var ledger = new Ledger(service, shards, unsent::add);
+        Set<Partition> ofView = replica.needs(shards);
+        Set<Partition> ofOutcomes = new TreeSet<>(shards.partitionsOf(Topic.OUTCOMES));
+        Set<Partition> fromStart = ledger.partitions();
+        fromStart.addAll(replica.diverged());
+        ofView.stream().filter(partition -> !replica.reads(partition)).forEach(fromStart::add);
+
+        var unneeded = new TreeSet<>(open);
+        unneeded.removeIf(partition -> ofView.contains(partition) || fromStart.contains(partition) || ofOutcomes.contains(partition));
+        feed.close(unneeded);
+        unneeded.forEach(replica::forget);
+        open.removeAll(unneeded);
+        catchingUp.keySet().removeAll(unneeded);
+
+        Map<Partition, Long> ends = feed.open(fromStart, null);
+        ends.forEach((partition, end) -> {
+            if (ofView.contains(partition)) {
+                replica.open(partition, end);
+            } else {
+                replica.forget(partition);
+            }
+        });
+        catchingUp.putAll(ends);
+        // No attempt that is still open can have an older answer.
+        catchingUp.putAll(feed.open(ofOutcomes, now.minus(limits.actionTtl().multipliedBy(2))));
+        open.addAll(catchingUp.keySet());
+        assignment = new Assignment(shards, ledger);
+    }
+
+    private Term<R> startTerm(Assignment assigned, Instant now) {
+        assigned.ledger().finishReading();
+        var dispatcher = new Dispatcher(service.name(), limits, assigned.ledger(), orderIds);
+        earlyOutcomes.forEach(outcome -> dispatcher.answer(outcome, outcome.verdict().at()));
+        earlyOutcomes.clear();
+        term = new Term<>(service, replica.view(), assigned.shards(), assigned.ledger(), dispatcher, now);
+        return term;
+    }
+
+    private void acceptOutcome(Shards shards, RecordKey key, Delivery delivery, Instant now) throws UnreadableException {
+        byte[] value = delivery.value();
+        if (value == null || !key.id().startsWith(service.name() + "/") || !shards.owns(key.route())) {
+            return;
+        }
+        Outcome outcome = Codec.decode(Outcome.KIND, value);
+        if (term == null) {
+            earlyOutcomes.add(outcome);
+        } else {
+            term.finished(outcome, now);
+            outcomeListener.accept(outcome);
+        }
+    }
+
+    private Optional<String> viewProblem(Instant now) {
+        if (assignment == null) {
+            return Optional.of("waiting for its share of the work");
+        }
+        if (!catchingUp.isEmpty()) {
+            return Optional.of("reading " + catchingUp.firstKey());
+        }
+        return replica.problem(now.minus(limits.maxStaleness())).or(this::watcherProblem);
+    }
+
+    private Optional<String> watcherProblem() {
+        Source watcher = replica.view().get(Kinds.SOURCE, Source.ID);
+        if (watcher == null) {
+            return Optional.of("the watcher has not said which annotations it keeps");
+        }
+        return service.annotations().stream()
+                .filter(annotation -> !watcher.annotations().contains(annotation) && !new KeptAnnotations(watcher.annotations()).keeps(annotation))
+                .min(Comparator.naturalOrder())
+                .map("it reads the annotation %s, which the watcher does not keep: add it to trimtab.watcher.annotations"::formatted)
+                .or(() -> service.objection(watcher));
+    }
+
+    private void deadLetter(Delivery delivery, String cause) {
+        LOG.warn("{} cannot read {} at offset {}: {}", service.name(), delivery.partition(), delivery.offset(), Text.printable(cause));
+        unsent.add(DeadLetter.of(service.name(), delivery, cause));
+    }
+
+    private final class Events implements Replica.Listener {
+        @Override
+        public void changed(Change change, Delivery cause) {
+            if (term != null) {
+                term.changed(change, cause.publishedAt());
+            }
+        }
+
+        @Override
+        public void unreadable(Delivery delivery, String cause) {
+            deadLetter(delivery, cause);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package io.trimtab.common.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trimtab.common.Text;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Notice;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.bus.Shards;
+import io.trimtab.common.decide.Attempt;
+import io.trimtab.common.decide.Context;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.decide.Held;
+import io.trimtab.common.decide.Memo;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.decide.Service;
+import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Pause;
+import io.trimtab.common.model.Unknown;
+import io.trimtab.common.view.Change;
+import io.trimtab.common.view.View;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One instance of a service's rules, deciding for one set of shards. A rebalance or a replay ends it. */
+final class Term<R extends Rules> implements Context {
+    private static final Logger LOG = LoggerFactory.getLogger(Term.class);
+    private static final Duration AFTER_FAILED_RULE = Duration.ofMinutes(1);
+    /** Bounds a step, so that a sweep over every key does not keep new records waiting. */
+    private static final int KEYS_PER_STEP = 200;
+
+    private final String service;
+    private final View view;
+    private final Shards shards;
+    private final Ledger ledger;
+    private final Dispatcher dispatcher;
+    private final Agenda agenda = new Agenda();
+    /** Null only while the service is starting them. */
+    private @Nullable R rules;
+    /** When whatever is being handled arose, which is where reaction times start. */
+    private Instant cause;
+
+    Term(Service<R> service, View view, Shards shards, Ledger ledger, Dispatcher dispatcher, Instant now) {
+        this.service = service.name();
+        this.view = view;
+        this.shards = shards;
+        this.ledger = ledger;
+        this.dispatcher = dispatcher;
+        this.cause = now;
+        dispatcher.forgetOtherMode();
+        rules = service.start(this);
+        wakeAll();
+    }
+
+    R rules() {
+        return requireNonNull(rules);
+    }
+
+    <T> T call(Function<R, T> work, Instant now) {
+        cause = now;
+        return work.apply(rules());
+    }
+
+    void changed(Change change, Instant publishedAt) {
+        cause = publishedAt;
+        try {
+            rules().changed(change);
+        } catch (RuntimeException failure) {
+            LOG.error("{} could not tell what a change to a {} touches, and decides everything again", service, change.kind().name(), failure);
+            wakeAll();
+        }
+        if (change.sides().stream().anyMatch(side -> side instanceof Pause || (side instanceof Unknown unknown && unknown.is(Kinds.PAUSE)))) {
+            ledger.keys().forEach(this::wake);
+        }
+    }
+
+    void finished(Outcome outcome, Instant now) {
+        cause = now;
+        if (dispatcher.answer(outcome, now)) {
+            wake(outcome.order().key());
+        }
+        rules().finished(outcome);
+    }
+
+    List<Order> decideDue(Instant now) {
+        for (Agenda.Item item : agenda.takeDue(now, KEYS_PER_STEP)) {
+            cause = item.since();
+            decide(item, now);
+        }
+        return dispatcher.takeOrders();
+    }
+
+    Optional<Instant> nextDeadline(Instant now) {
+        return agenda.next(now);
+    }
+
+    private void wakeAll() {
+        rules().keys().forEach(this::wake);
+        ledger.keys().forEach(this::wake);
+    }
+
+    private void decide(Agenda.Item item, Instant now) {
+        String key = item.key();
+        Decision decision;
+        try {
+            dispatcher.forget(key, attempt -> hasEnded(attempt, now) || rules().tookEffect(attempt.action(), view));
+            decision = rules().decide(key, now).during(view.pause(now));
+            for (Kind<? extends Memo> kind : ledger.memoKinds()) {
+                ledger.replace(key, kind, decision.memos());
+            }
+        } catch (RuntimeException failure) {
+            LOG.error("{} could not decide {}", service, Text.printable(key), failure);
+            decision = new Decision.Builder().hold(Hold.ruleFailed(rules().subject(key), failure)).lookAgain(now.plus(AFTER_FAILED_RULE)).build();
+        }
+        var holds = new ArrayList<>(decision.holds());
+        holds.addAll(dispatcher.dispatch(item, decision.actions(), now));
+        stand(item, holds, now);
+        agenda.schedule(key, deadline(key, decision, now));
+    }
+
+    private boolean hasEnded(Attempt attempt, Instant now) {
+        Instant end = Retries.end(attempt, rules().effectTimeout());
+        return end != null && !now.isBefore(end);
+    }
+
+    /** Makes these the key's holds. One that already stood keeps its start, and raises no second Event. */
+    private void stand(Agenda.Item item, List<Hold> holds, Instant now) {
+        var before = new HashMap<String, Instant>();
+        ledger.of(item.key(), Held.KIND).forEach(held -> before.put(held.id(), held.since()));
+        var after = new LinkedHashMap<String, Held>();
+        for (Hold hold : holds) {
+            String id = new Held(service, item.key(), hold, now).id();
+            Held twin = after.get(id);
+            Notice notice = hold.notice();
+            if (notice != null && twin == null && !before.containsKey(id)) {
+                dispatcher.raise(item, notice, now);
+            }
+            after.put(id, new Held(service, item.key(), twin == null ? hold : twin.hold().and(hold), before.getOrDefault(id, now)));
+        }
+        ledger.replace(item.key(), Held.KIND, after.values());
+    }
+
+    private @Nullable Instant deadline(String key, Decision decision, Instant now) {
+        // A rule that waits for "more than" a period may name the very instant at which it was asked.
+        Instant asked = decision.lookAgain();
+        Stream<Instant> ofRules = Stream.ofNullable(asked == null || asked.isAfter(now) ? asked : now.plusMillis(1));
+        Stream<Instant> ofAttempts = attempts(key).stream()
+                .flatMap(attempt -> Stream.of(attempt.retryAt(), Retries.end(attempt, rules().effectTimeout())))
+                .filter(time -> time != null && time.isAfter(now));
+        return Stream.concat(ofRules, ofAttempts).min(Comparator.naturalOrder()).orElse(null);
+    }
+
+    @Override
+    public View view() {
+        return view;
+    }
+
+    @Override
+    public Shards shards() {
+        return shards;
+    }
+
+    @Override
+    public boolean live() {
+        return true;
+    }
+
+    @Override
+    public <T extends Memo> List<T> memos(String key, Kind<T> kind) {
+        return ledger.of(key, kind);
+    }
+
+    @Override
+    public <T extends Memo> List<T> memos(Kind<T> kind) {
+        return ledger.all(kind).sorted(Comparator.comparing(Memo::id)).toList();
+    }
+
+    @Override
+    public List<Attempt> attempts(String key) {
+        return ledger.of(key, Attempt.KIND);
+    }
+
+    @Override
+    public void wake(String key) {
+        if (!shards.owns(key)) {
+            return;
+        }
+        agenda.wake(key, cause);
+        R started = rules;
+        if (started != null) {
+            // Looked for at each change: an effect that is undone before the key's turn would else be waited for in vain.
+            dispatcher.forget(key, attempt -> started.tookEffect(attempt.action(), view));
+        }
+    }
+}

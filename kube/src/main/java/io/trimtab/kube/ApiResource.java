@@ -14,36 +14,83 @@ public record ApiResource(String group, String version, String plural, String ki
     public static final ApiResource CONFIG_MAPS = new ApiResource("", "v1", "configmaps", "ConfigMap", true);
     public static final ApiResource EVENTS = new ApiResource("", "v1", "events", "Event", true);
     public static final ApiResource LIMIT_RANGES = new ApiResource("", "v1", "limitranges", "LimitRange", true);
-    public static final ApiResource RESOURCE_QUOTAS = new ApiResource("", "v1", "resourcequotas", "ResourceQuota", true);
-    public static final ApiResource REPLICATION_CONTROLLERS = new ApiResource("", "v1", "replicationcontrollers", "ReplicationController", true);
+    public static final ApiResource RESOURCE_QUOTAS =
+            new ApiResource("", "v1", "resourcequotas", "ResourceQuota", true);
+    public static final ApiResource REPLICATION_CONTROLLERS =
+            new ApiResource("", "v1", "replicationcontrollers", "ReplicationController", true);
     public static final ApiResource SERVICES = new ApiResource("", "v1", "services", "Service", true);
-    public static final ApiResource SERVICE_ACCOUNTS = new ApiResource("", "v1", "serviceaccounts", "ServiceAccount", true);
+    public static final ApiResource SERVICE_ACCOUNTS =
+            new ApiResource("", "v1", "serviceaccounts", "ServiceAccount", true);
     public static final ApiResource DEPLOYMENTS = new ApiResource("apps", "v1", "deployments", "Deployment", true);
     public static final ApiResource REPLICA_SETS = new ApiResource("apps", "v1", "replicasets", "ReplicaSet", true);
     public static final ApiResource STATEFUL_SETS = new ApiResource("apps", "v1", "statefulsets", "StatefulSet", true);
     public static final ApiResource DAEMON_SETS = new ApiResource("apps", "v1", "daemonsets", "DaemonSet", true);
     public static final ApiResource JOBS = new ApiResource("batch", "v1", "jobs", "Job", true);
     public static final ApiResource CRON_JOBS = new ApiResource("batch", "v1", "cronjobs", "CronJob", true);
-    public static final ApiResource POD_DISRUPTION_BUDGETS = new ApiResource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", true);
+    public static final ApiResource POD_DISRUPTION_BUDGETS =
+            new ApiResource("policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", true);
     public static final ApiResource LEASES = new ApiResource("coordination.k8s.io", "v1", "leases", "Lease", true);
-    public static final ApiResource PRIORITY_CLASSES = new ApiResource("scheduling.k8s.io", "v1", "priorityclasses", "PriorityClass", false);
+    public static final ApiResource PRIORITY_CLASSES =
+            new ApiResource("scheduling.k8s.io", "v1", "priorityclasses", "PriorityClass", false);
     public static final ApiResource ROLES = new ApiResource("rbac.authorization.k8s.io", "v1", "roles", "Role", true);
-    public static final ApiResource ROLE_BINDINGS = new ApiResource("rbac.authorization.k8s.io", "v1", "rolebindings", "RoleBinding", true);
-    public static final ApiResource CLUSTER_ROLES = new ApiResource("rbac.authorization.k8s.io", "v1", "clusterroles", "ClusterRole", false);
-    public static final ApiResource CLUSTER_ROLE_BINDINGS = new ApiResource("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding", false);
-    public static final ApiResource MUTATING_WEBHOOKS = new ApiResource("admissionregistration.k8s.io", "v1", "mutatingwebhookconfigurations", "MutatingWebhookConfiguration", false);
-    public static final ApiResource CRDS = new ApiResource("apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition", false);
-    public static final ApiResource VPAS = new ApiResource("autoscaling.k8s.io", "v1", "verticalpodautoscalers", "VerticalPodAutoscaler", true);
-    public static final ApiResource TOPOLOGIES = new ApiResource("topology.node.k8s.io", "v1alpha2", "noderesourcetopologies", "NodeResourceTopology", false);
-    public static final ApiResource CNRS = new ApiResource("node.katalyst.kubewharf.io", "v1alpha1", "customnoderesources", "CustomNodeResource", false);
+    public static final ApiResource ROLE_BINDINGS =
+            new ApiResource("rbac.authorization.k8s.io", "v1", "rolebindings", "RoleBinding", true);
+    public static final ApiResource CLUSTER_ROLES =
+            new ApiResource("rbac.authorization.k8s.io", "v1", "clusterroles", "ClusterRole", false);
+    public static final ApiResource CLUSTER_ROLE_BINDINGS =
+            new ApiResource("rbac.authorization.k8s.io", "v1", "clusterrolebindings", "ClusterRoleBinding", false);
+    public static final ApiResource MUTATING_WEBHOOKS = new ApiResource(
+            "admissionregistration.k8s.io",
+            "v1",
+            "mutatingwebhookconfigurations",
+            "MutatingWebhookConfiguration",
+            false);
+    public static final ApiResource CRDS = new ApiResource(
+            "apiextensions.k8s.io", "v1", "customresourcedefinitions", "CustomResourceDefinition", false);
+    public static final ApiResource VPAS =
+            new ApiResource("autoscaling.k8s.io", "v1", "verticalpodautoscalers", "VerticalPodAutoscaler", true);
+    public static final ApiResource TOPOLOGIES = new ApiResource(
+            "topology.node.k8s.io", "v1alpha2", "noderesourcetopologies", "NodeResourceTopology", false);
+    public static final ApiResource CNRS = new ApiResource(
+            "node.katalyst.kubewharf.io", "v1alpha1", "customnoderesources", "CustomNodeResource", false);
     public static final ApiResource KUBEVIRTS = new ApiResource("kubevirt.io", "v1", "kubevirts", "KubeVirt", true);
 
-    private static final List<ApiResource> KNOWN = List.of(PODS, NODES, NAMESPACES, CONFIG_MAPS, EVENTS, LIMIT_RANGES, RESOURCE_QUOTAS, REPLICATION_CONTROLLERS, SERVICES, SERVICE_ACCOUNTS, DEPLOYMENTS, REPLICA_SETS, STATEFUL_SETS, DAEMON_SETS, JOBS, CRON_JOBS, POD_DISRUPTION_BUDGETS, LEASES, PRIORITY_CLASSES, ROLES, ROLE_BINDINGS, CLUSTER_ROLES, CLUSTER_ROLE_BINDINGS, MUTATING_WEBHOOKS, CRDS, VPAS, TOPOLOGIES, CNRS, KUBEVIRTS);
+    private static final List<ApiResource> KNOWN = List.of(
+            PODS,
+            NODES,
+            NAMESPACES,
+            CONFIG_MAPS,
+            EVENTS,
+            LIMIT_RANGES,
+            RESOURCE_QUOTAS,
+            REPLICATION_CONTROLLERS,
+            SERVICES,
+            SERVICE_ACCOUNTS,
+            DEPLOYMENTS,
+            REPLICA_SETS,
+            STATEFUL_SETS,
+            DAEMON_SETS,
+            JOBS,
+            CRON_JOBS,
+            POD_DISRUPTION_BUDGETS,
+            LEASES,
+            PRIORITY_CLASSES,
+            ROLES,
+            ROLE_BINDINGS,
+            CLUSTER_ROLES,
+            CLUSTER_ROLE_BINDINGS,
+            MUTATING_WEBHOOKS,
+            CRDS,
+            VPAS,
+            TOPOLOGIES,
+            CNRS,
+            KUBEVIRTS);
 
     /** The constant above that has this {@code apiVersion} and kind. {@link KubeClient#discover} knows all others. */
     public static Optional<ApiResource> known(String apiVersion, String kind) {
         return KNOWN.stream()
-                .filter(resource -> resource.kind.equals(kind) && resource.apiVersion().equals(apiVersion))
+                .filter(resource ->
+                        resource.kind.equals(kind) && resource.apiVersion().equals(apiVersion))
                 .findFirst();
     }
 

@@ -48,7 +48,8 @@ record Connection(ApiClient client, String source) {
                 .filter(Files::exists)
                 .toList();
         if (files.isEmpty()) {
-            throw new BadInputException("KUBECONFIG names no file that exists: " + variable + ". Correct it, or pass --kubeconfig FILE.");
+            throw new BadInputException(
+                    "KUBECONFIG names no file that exists: " + variable + ". Correct it, or pass --kubeconfig FILE.");
         }
         return files;
     }
@@ -61,8 +62,10 @@ record Connection(ApiClient client, String source) {
         try {
             return new Connection(build(ClientBuilder.cluster()), "the pod's service account");
         } catch (IOException | RuntimeException e) {
-            throw new BadInputException("Cannot read the pod's service account (" + e.getMessage()
-                    + "). Set automountServiceAccountToken: true, or pass --kubeconfig FILE.", e);
+            throw new BadInputException(
+                    "Cannot read the pod's service account (" + e.getMessage()
+                            + "). Set automountServiceAccountToken: true, or pass --kubeconfig FILE.",
+                    e);
         }
     }
 
@@ -70,11 +73,13 @@ record Connection(ApiClient client, String source) {
         String server = config.clusterSetting("server").orElse("");
         HttpUrl url = HttpUrl.parse(server.contains("://") ? server : "https://" + server);
         if (url == null || !url.username().isEmpty()) {
-            throw new BadInputException("The cluster of " + config.source() + " has no usable server address. Set it as https://HOST:PORT.");
+            throw new BadInputException("The cluster of " + config.source()
+                    + " has no usable server address. Set it as https://HOST:PORT.");
         }
         try {
             ClientBuilder builder = ClientBuilder.kubeconfig(config.forClientJava(), CREDENTIAL_REFRESH);
-            config.userSetting("tokenFile").ifPresent(file -> builder.setAuthentication(new TokenFileAuthentication(file)));
+            config.userSetting("tokenFile")
+                    .ifPresent(file -> builder.setAuthentication(new TokenFileAuthentication(file)));
             ApiClient client = build(builder);
             OkHttpClient.Builder http = client.getHttpClient().newBuilder();
             config.clusterSetting("proxy-url").ifPresent(proxy -> http.proxy(proxyAt(URI.create(proxy))));
@@ -83,19 +88,22 @@ record Connection(ApiClient client, String source) {
         } catch (IOException | RuntimeException e) {
             // The cause's text is left out, since it may quote a key or token.
             throw new BadInputException("Cannot use the certificates or credentials of " + config.source() + " ("
-                    + e.getClass().getSimpleName() + "). Check that kubectl works with it, or fetch a fresh kubeconfig.");
+                    + e.getClass().getSimpleName()
+                    + "). Check that kubectl works with it, or fetch a fresh kubeconfig.");
         }
     }
 
     private static ApiClient build(ClientBuilder builder) {
         ApiClient client = builder.setPingInterval(PING).build().setUserAgent("trimtab");
-        return client.setHttpClient(client.getHttpClient().newBuilder().followRedirects(false).build());
+        return client.setHttpClient(
+                client.getHttpClient().newBuilder().followRedirects(false).build());
     }
 
     private static Proxy proxyAt(URI url) {
         boolean socks = "socks5".equals(url.getScheme());
         int port = url.getPort() >= 0 ? url.getPort() : socks ? 1080 : 80;
-        return new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.getHost(), port));
+        return new Proxy(
+                socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, InetSocketAddress.createUnresolved(url.getHost(), port));
     }
 
     /** client-java ignores {@code as}, and would act with the user's own, wider rights. */

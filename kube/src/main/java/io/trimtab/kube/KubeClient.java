@@ -60,11 +60,12 @@ public final class KubeClient implements AutoCloseable {
         return new KubeClient(Connection.find(kubeconfig, context, System.getenv()));
     }
 
-    /** @throws BadInputException unless an API server answers, is trusted, and accepts the credentials */
+    /** Throws {@link BadInputException} unless an API server answers, is trusted, and accepts the credentials. */
     public void check() {
         try {
             if (!path("/api").timeout(CHECK_TIMEOUT).get().has("versions")) {
-                throw new BadInputException(where() + " is not a Kubernetes API server. Check the cluster's server address.");
+                throw new BadInputException(
+                        where() + " is not a Kubernetes API server. Check the cluster's server address.");
             }
         } catch (KubeException e) {
             throw new BadInputException(explain(e), e);
@@ -105,8 +106,14 @@ public final class KubeClient implements AutoCloseable {
         String version = apiVersion.substring(slash + 1);
         return path(ApiResource.groupPath(group, version)).find().stream()
                 .flatMap(list -> list.path("resources").valueStream())
-                .filter(entry -> entry.path("kind").asString("").equals(kind) && !plural(entry).contains("/"))
-                .map(entry -> new ApiResource(group, version, plural(entry), kind, entry.path("namespaced").asBoolean(false)))
+                .filter(entry -> entry.path("kind").asString("").equals(kind)
+                        && !plural(entry).contains("/"))
+                .map(entry -> new ApiResource(
+                        group,
+                        version,
+                        plural(entry),
+                        kind,
+                        entry.path("namespaced").asBoolean(false)))
                 .findFirst();
     }
 

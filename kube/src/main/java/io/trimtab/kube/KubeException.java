@@ -15,7 +15,13 @@ public final class KubeException extends RuntimeException {
     private final List<String> causes;
     private final @Nullable Duration retryAfter;
 
-    private KubeException(String message, int status, String reason, List<String> causes, @Nullable Duration retryAfter, @Nullable Throwable cause) {
+    private KubeException(
+            String message,
+            int status,
+            String reason,
+            List<String> causes,
+            @Nullable Duration retryAfter,
+            @Nullable Throwable cause) {
         super(message, cause);
         this.status = status;
         this.reason = reason;
@@ -27,10 +33,12 @@ public final class KubeException extends RuntimeException {
     static KubeException refused(String what, int status, JsonNode body, @Nullable String retryAfterHeader) {
         String said = body.path("message").asString("");
         String message = status == 403 && said.contains(" cannot ")
-                ? "Not allowed to " + what + " (403): grant that verb and resource in a Role or ClusterRole. The API server said: " + said
+                ? "Not allowed to " + what
+                        + " (403): grant that verb and resource in a Role or ClusterRole. The API server said: " + said
                 : "Could not " + what + " (" + status + ")" + (said.isEmpty() ? "" : ": " + said);
         JsonNode details = body.path("details");
-        List<String> causes = details.path("causes").valueStream()
+        List<String> causes = details.path("causes")
+                .valueStream()
                 .map(cause -> cause.path("reason").asString(""))
                 .toList();
         long seconds = retryAfterHeader != null && retryAfterHeader.matches("\\d{1,9}")

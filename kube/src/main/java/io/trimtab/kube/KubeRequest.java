@@ -38,7 +38,12 @@ public final class KubeRequest {
     /** A path, and how messages speak of it: the resource as RBAC names it, then which object. */
     record Target(String path, String resource, String which) {}
 
-    KubeRequest(Transport transport, Target target, Map<String, String> query, @Nullable Duration timeout, Consumer<String> warnings) {
+    KubeRequest(
+            Transport transport,
+            Target target,
+            Map<String, String> query,
+            @Nullable Duration timeout,
+            Consumer<String> warnings) {
         this.transport = transport;
         this.target = target;
         this.query = query;
@@ -48,7 +53,8 @@ public final class KubeRequest {
 
     /** Such as {@code status}, {@code resize}, {@code eviction}, {@code binding} or {@code scale}. */
     public KubeRequest subresource(String name) {
-        var sub = new Target(target.path() + "/" + ApiResource.segment(name), target.resource() + "/" + name, target.which());
+        var sub = new Target(
+                target.path() + "/" + ApiResource.segment(name), target.resource() + "/" + name, target.which());
         return new KubeRequest(transport, sub, query, timeout, warnings);
     }
 
@@ -114,7 +120,7 @@ public final class KubeRequest {
         return send("DELETE", "delete", null, KubeJson::read);
     }
 
-    /** @param options a DeleteOptions object, for preconditions, a grace period or a propagation policy */
+    /** With a DeleteOptions object, for preconditions, a grace period or a propagation policy. */
     public ObjectNode delete(JsonNode options) {
         return send("DELETE", "delete", new Body(JSON, options), KubeJson::read);
     }

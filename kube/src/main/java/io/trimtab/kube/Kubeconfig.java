@@ -23,7 +23,8 @@ import org.yaml.snakeyaml.error.YAMLException;
 
 /** One context, picked from files merged as kubectl merges them: the first to define a name wins. */
 final class Kubeconfig {
-    private static final List<String> FILE_SETTINGS = List.of("certificate-authority", "client-certificate", "client-key", "tokenFile");
+    private static final List<String> FILE_SETTINGS =
+            List.of("certificate-authority", "client-certificate", "client-key", "tokenFile");
 
     private final Entry cluster;
     private final Entry user;
@@ -35,7 +36,9 @@ final class Kubeconfig {
             return Optional.ofNullable(settings.get(key))
                     .map(Object::toString)
                     .filter(value -> !value.isEmpty())
-                    .map(value -> FILE_SETTINGS.contains(key) ? file.toAbsolutePath().resolveSibling(value).toString() : value);
+                    .map(value -> FILE_SETTINGS.contains(key)
+                            ? file.toAbsolutePath().resolveSibling(value).toString()
+                            : value);
         }
 
         /** With absolute paths, and without the token file, on whose final newline client-java throws. */
@@ -72,15 +75,19 @@ final class Kubeconfig {
         }
         String where = "kubeconfig " + files.stream().map(Path::toString).collect(Collectors.joining(", "));
         if (contexts.isEmpty()) {
-            throw new BadInputException("The " + where + " defines no context. Pass the file that kubectl uses with --kubeconfig.");
+            throw new BadInputException(
+                    "The " + where + " defines no context. Pass the file that kubectl uses with --kubeconfig.");
         }
         Entry context = contexts.get(name);
         if (context == null) {
             String problem = name.isEmpty() ? " has no current-context" : " has no context \"" + name + "\"";
-            throw new BadInputException("The " + where + problem + ". Pass --context with one of: " + String.join(", ", contexts.keySet()) + ".");
+            throw new BadInputException("The " + where + problem + ". Pass --context with one of: "
+                    + String.join(", ", contexts.keySet()) + ".");
         }
         String source = "context \"" + name + "\" in " + where;
-        Entry user = context.get("user").isEmpty() ? new Entry(context.file(), Map.of()) : named(context, "user", users, source);
+        Entry user = context.get("user").isEmpty()
+                ? new Entry(context.file(), Map.of())
+                : named(context, "user", users, source);
         return new Kubeconfig(named(context, "cluster", clusters, source), user, source);
     }
 
@@ -97,20 +104,24 @@ final class Kubeconfig {
     }
 
     List<String> impersonatedGroups() {
-        return user.settings().get("as-groups") instanceof List<?> groups ? groups.stream().map(String::valueOf).toList() : List.of();
+        return user.settings().get("as-groups") instanceof List<?> groups
+                ? groups.stream().map(String::valueOf).toList()
+                : List.of();
     }
 
     /** A copy that holds this context alone and has no persister, so that nothing is ever written back. */
     KubeConfig forClientJava() {
         var config = new KubeConfig(
-                only("context", Map.of("cluster", "chosen", "user", "chosen")), only("cluster", cluster.resolved()), only("user", user.resolved()));
+                new ArrayList<>(only("context", Map.of("cluster", "chosen", "user", "chosen"))),
+                new ArrayList<>(only("cluster", cluster.resolved())),
+                new ArrayList<>(only("user", user.resolved())));
         config.setFile(user.file().toAbsolutePath().toFile());
         config.setContext("chosen");
         return config;
     }
 
-    private static ArrayList<Object> only(String kind, Map<String, Object> settings) {
-        return new ArrayList<>(List.of(Map.of("name", "chosen", kind, settings)));
+    private static List<Object> only(String kind, Map<String, Object> settings) {
+        return List.of(Map.of("name", "chosen", kind, settings));
     }
 
     private static Entry named(Entry context, String kind, Map<String, Entry> entries, String source) {
@@ -123,7 +134,8 @@ final class Kubeconfig {
         for (String key : FILE_SETTINGS) {
             Optional<String> file = entry.get(key);
             if (file.isPresent() && entry.get(key + "-data").isEmpty() && !Files.isReadable(Path.of(file.get()))) {
-                throw new BadInputException("Cannot read " + file.get() + ", the " + key + " of " + source + ". Correct that path.");
+                throw new BadInputException(
+                        "Cannot read " + file.get() + ", the " + key + " of " + source + ". Correct that path.");
             }
         }
         return entry;
@@ -142,13 +154,18 @@ final class Kubeconfig {
         try (InputStream in = Files.newInputStream(file)) {
             return mapOf(new Yaml(new SafeConstructor(new LoaderOptions())).load(in));
         } catch (NoSuchFileException e) {
-            throw new BadInputException("The kubeconfig " + file + " does not exist. Check the path given to --kubeconfig.");
+            throw new BadInputException(
+                    "The kubeconfig " + file + " does not exist. Check the path given to --kubeconfig.");
         } catch (MarkedYAMLException e) {
             // The parser's own message quotes the line, which may hold a token.
-            String line = e.getProblemMark() == null ? "" : " at line " + (e.getProblemMark().getLine() + 1);
-            throw new BadInputException("The kubeconfig " + file + " is not valid YAML" + line + ". Correct it, or fetch a fresh one.");
+            String line = e.getProblemMark() == null
+                    ? ""
+                    : " at line " + (e.getProblemMark().getLine() + 1);
+            throw new BadInputException(
+                    "The kubeconfig " + file + " is not valid YAML" + line + ". Correct it, or fetch a fresh one.");
         } catch (IOException | YAMLException e) {
-            throw new BadInputException("Cannot read the kubeconfig " + file + ". Check that it is a text file that you may read.");
+            throw new BadInputException(
+                    "Cannot read the kubeconfig " + file + ". Check that it is a text file that you may read.");
         }
     }
 

@@ -38,7 +38,18 @@ final class Transport {
         query.forEach((name, value) -> pairs.add(new Pair(name, value)));
         byte[] bytes = body == null ? null : KubeJson.MAPPER.writeValueAsBytes(body.json());
         try {
-            Call call = client.buildCall(client.getBasePath(), path, method, pairs, List.of(), bytes, headers, new HashMap<>(), Map.of(), AUTH, null);
+            Call call = client.buildCall(
+                    client.getBasePath(),
+                    path,
+                    method,
+                    pairs,
+                    List.of(),
+                    bytes,
+                    headers,
+                    new HashMap<>(),
+                    Map.of(),
+                    AUTH,
+                    null);
             call.timeout().timeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
             return call;
         } catch (ApiException e) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.trimtab.common.BadInputException;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -28,9 +29,13 @@ class ConnectionTest {
         Path first = write("first", CONTEXT);
         Path second = write("second", "current-context: b, " + cluster("server: 'https://127.0.0.1:2'"));
         Path third = write("third", cluster("server: 'https://127.0.0.1:3'"));
-        String variable = String.join(File.pathSeparator, dir + "/absent", first.toString(), second.toString(), third.toString());
+        String variable =
+                String.join(File.pathSeparator, dir + "/absent", first.toString(), second.toString(), third.toString());
 
-        assertThat(Connection.find(null, null, Map.of("KUBECONFIG", variable)).client().getBasePath()).isEqualTo("https://127.0.0.1:2");
+        assertThat(Connection.find(null, null, Map.of("KUBECONFIG", variable))
+                        .client()
+                        .getBasePath())
+                .isEqualTo("https://127.0.0.1:2");
     }
 
     @Test
@@ -38,7 +43,8 @@ class ConnectionTest {
         assertThatThrownBy(() -> Connection.find(null, null, Map.of("HOME", dir.toString())))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("No kubeconfig found", "--kubeconfig");
-        assertThatThrownBy(() -> KubeClient.open(dir.resolve("absent"), null)).hasMessageContaining("absent does not exist");
+        assertThatThrownBy(() -> KubeClient.open(dir.resolve("absent"), null))
+                .hasMessageContaining("absent does not exist");
     }
 
     @ParameterizedTest(name = "{1}")
@@ -64,7 +70,7 @@ class ConnectionTest {
     @Test
     void explainsAnUnreachableServer() throws IOException {
         try (var deaf = new Socket()) {
-            deaf.bind(new InetSocketAddress("127.0.0.1", 0));
+            deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             String server = "https://127.0.0.1:" + deaf.getLocalPort();
             Path file = write("config", CONTEXT + ", " + cluster("server: '" + server + "'"));
 
@@ -76,9 +82,11 @@ class ConnectionTest {
 
     @Test
     void keepsANameWithinItsPathSegment() {
-        assertThat(ApiResource.VPAS.path("shop", "a?b #")).isEqualTo("/apis/autoscaling.k8s.io/v1/namespaces/shop/verticalpodautoscalers/a%3Fb%20%23");
+        assertThat(ApiResource.VPAS.path("shop", "a?b #"))
+                .isEqualTo("/apis/autoscaling.k8s.io/v1/namespaces/shop/verticalpodautoscalers/a%3Fb%20%23");
         assertThatThrownBy(() -> ApiResource.PODS.path("shop", "..")).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> ApiResource.PODS.path("shop", "web/exec")).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> ApiResource.PODS.path("shop", "web/exec"))
+                .isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> ApiResource.PODS.path("shop", "")).isInstanceOf(IllegalArgumentException.class);
     }
 

@@ -10,7 +10,17 @@ import tools.jackson.databind.JsonNode;
  * @param resource with its subresource, as in {@code pods/eviction}
  * @param body what a write sent
  */
-public record AuditEntry(Instant received, Instant answered, String user, String verb, String resource, String namespace, String name, int status, boolean dryRun, JsonNode body) {
+public record AuditEntry(
+        Instant received,
+        Instant answered,
+        String user,
+        String verb,
+        String resource,
+        String namespace,
+        String name,
+        int status,
+        boolean dryRun,
+        JsonNode body) {
     private static final Set<String> READS = Set.of("get", "list", "watch");
 
     static AuditEntry of(JsonNode event) {
@@ -26,7 +36,8 @@ public record AuditEntry(Instant received, Instant answered, String user, String
                 object.path("namespace").asString(""),
                 object.path("name").asString(""),
                 event.at("/responseStatus/code").asInt(0),
-                event.path("requestURI").asString("").contains("dryRun=") || !body.at("/deleteOptions/dryRun").isEmpty(),
+                event.path("requestURI").asString("").contains("dryRun=")
+                        || !body.at("/deleteOptions/dryRun").isEmpty(),
                 body);
     }
 

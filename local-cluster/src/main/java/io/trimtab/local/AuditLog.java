@@ -34,7 +34,12 @@ public final class AuditLog {
             while (whole > 0 && fresh[whole - 1] != '\n') {
                 whole--;
             }
-            new String(fresh, 0, whole, StandardCharsets.UTF_8).lines().map(KubeJson::parse).filter(AuditLog::counts).map(AuditEntry::of).forEach(entries::add);
+            new String(fresh, 0, whole, StandardCharsets.UTF_8)
+                    .lines()
+                    .map(KubeJson::parse)
+                    .filter(AuditLog::counts)
+                    .map(AuditEntry::of)
+                    .forEach(entries::add);
             bytesRead += whole;
             return List.copyOf(entries);
         } catch (IOException e) {
@@ -45,7 +50,9 @@ public final class AuditLog {
     /** Attempted writes, Events included, but not the renewals of the watcher's Lease. */
     public List<AuditEntry> writesSince(Instant start) {
         return requests().stream()
-                .filter(entry -> entry.isWrite() && !entry.resource().equals("leases") && !entry.received().isBefore(start))
+                .filter(entry -> entry.isWrite()
+                        && !entry.resource().equals("leases")
+                        && !entry.received().isBefore(start))
                 .toList();
     }
 

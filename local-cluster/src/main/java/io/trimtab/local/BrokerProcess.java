@@ -23,7 +23,8 @@ public final class BrokerProcess {
     public static ChildProcess start(Path dataDir, int port, Map<String, String> extra, Path logDir) {
         var arguments = new ArrayList<>(List.of(dataDir.toString(), Integer.toString(port)));
         extra.forEach((key, value) -> arguments.add(key + "=" + value));
-        return ChildProcess.start("kafka", ChildProcess.java(BrokerProcess.class.getName(), arguments), Map.of(), logDir)
+        return ChildProcess.start(
+                        "kafka", ChildProcess.java(BrokerProcess.class.getName(), arguments), Map.of(), logDir)
                 .awaitReady(START_LIMIT, () -> Ports.answers(port));
     }
 

@@ -36,7 +36,9 @@ public final class ChildProcess implements AutoCloseable {
     public static ChildProcess start(String name, List<String> command, Map<String, String> env, Path logDir) {
         try {
             Path log = Files.createDirectories(logDir).resolve(name + ".log");
-            var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
+            var builder = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(Redirect.appendTo(log.toFile()));
             builder.environment().putAll(env);
             Process process = builder.start();
             Process guard = guard(process);
@@ -51,8 +53,12 @@ public final class ChildProcess implements AutoCloseable {
     public static List<String> java(String mainClass, List<String> arguments) {
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-                "-cp", System.getProperty("java.class.path"), mainClass));
+                "-Xmx512m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                mainClass));
         command.addAll(arguments);
         return command;
     }
@@ -62,7 +68,9 @@ public final class ChildProcess implements AutoCloseable {
         if (Waits.within(limit, () -> !process.isAlive() || ready.getAsBoolean()) && process.isAlive()) {
             return this;
         }
-        String problem = process.isAlive() ? " was not ready after " + limit.toSeconds() + " s" : " exited with status " + process.exitValue();
+        String problem = process.isAlive()
+                ? " was not ready after " + limit.toSeconds() + " s"
+                : " exited with status " + process.exitValue();
         close();
         throw new IllegalStateException(name + problem + ". The end of " + log + ":\n" + tail(log, 10));
     }

@@ -64,7 +64,7 @@ public final class Cluster {
         Manifests.fromYaml(documents).forEach(this::apply);
     }
 
-    /** @return the object as stored */
+    /** Returns the object as stored. */
     public ObjectNode apply(ObjectNode object) {
         KubeRequest request = at(object);
         ObjectNode stored;
@@ -79,7 +79,9 @@ public final class Cluster {
         }
         // A kind with a status subresource ignores the status that comes with the object.
         JsonNode status = object.path("status");
-        if (status.isEmpty() || status.equals(stored.path("status")) || object.path("kind").asString().equals(CRDS.kind())) {
+        if (status.isEmpty()
+                || status.equals(stored.path("status"))
+                || object.path("kind").asString().equals(CRDS.kind())) {
             return stored;
         }
         return request.subresource("status").apply(object, MANAGER + "-status");
@@ -89,8 +91,17 @@ public final class Cluster {
     public void installCrds(List<ObjectNode> crds) {
         crds.forEach(this::apply);
         for (ObjectNode crd : crds) {
-            Waits.until(Crds.kindOf(crd) + " is served", LIMIT, () -> at(crd).get().at("/status/conditions").valueStream()
-                    .anyMatch(condition -> condition.path("type").asString("").equals("Established") && condition.path("status").asString("").equals("True")));
+            Waits.until(
+                    Crds.kindOf(crd) + " is served",
+                    LIMIT,
+                    () -> at(crd).get()
+                            .at("/status/conditions")
+                            .valueStream()
+                            .anyMatch(condition -> condition
+                                            .path("type")
+                                            .asString("")
+                                            .equals("Established")
+                                    && condition.path("status").asString("").equals("True")));
         }
     }
 
@@ -117,7 +128,9 @@ public final class Cluster {
     }
 
     public List<PodView> pods(String namespace, String labelSelector) {
-        return kube.in(PODS, namespace).labelSelector(labelSelector).list().stream().map(PodView::new).toList();
+        return kube.in(PODS, namespace).labelSelector(labelSelector).list().stream()
+                .map(PodView::new)
+                .toList();
     }
 
     /** Waits until exactly this many pods match, all of them ready. */
@@ -131,7 +144,10 @@ public final class Cluster {
 
     public Map<String, String> nodeLabels(String node) {
         var labels = new TreeMap<String, String>();
-        kube.object(NODES, node).get().at("/metadata/labels").forEachEntry((key, value) -> labels.put(key, value.asString()));
+        kube.object(NODES, node)
+                .get()
+                .at("/metadata/labels")
+                .forEachEntry((key, value) -> labels.put(key, value.asString()));
         return labels;
     }
 
@@ -139,7 +155,8 @@ public final class Cluster {
     public List<String> taints(ApiResource resource, String name) {
         return kube.object(resource, name).find().stream()
                 .flatMap(object -> object.at("/spec/taints").valueStream())
-                .map(taint -> taint.path("key").asString("") + ":" + taint.path("effect").asString(""))
+                .map(taint -> taint.path("key").asString("") + ":"
+                        + taint.path("effect").asString(""))
                 .toList();
     }
 
@@ -163,7 +180,11 @@ public final class Cluster {
         String kind = object.path("kind").asString();
         ApiResource resource = ApiResource.known(apiVersion, kind)
                 .or(() -> kube.discover(apiVersion, kind))
-                .orElseThrow(() -> new IllegalArgumentException("The cluster does not serve " + kind + " in " + apiVersion));
-        return kube.object(resource, object.at("/metadata/namespace").asString("default"), object.at("/metadata/name").asString());
+                .orElseThrow(
+                        () -> new IllegalArgumentException("The cluster does not serve " + kind + " in " + apiVersion));
+        return kube.object(
+                resource,
+                object.at("/metadata/namespace").asString("default"),
+                object.at("/metadata/name").asString());
     }
 }

@@ -9,7 +9,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ClusterOptions {
     private final List<String> hosts = new ArrayList<>(List.of(Ports.LOOPBACK, "localhost"));
     private final List<String> apiServerFlags = new ArrayList<>();
-    private final List<String> controllers = new ArrayList<>(List.of("deployment", "replicaset", "statefulset", "daemonset", "job", "disruption", "garbagecollector"));
+    private final List<String> controllers = new ArrayList<>(
+            List.of("deployment", "replicaset", "statefulset", "daemonset", "job", "disruption", "garbagecollector"));
     private List<ObjectNode> crds = Crds.bundled();
     private String address = Ports.LOOPBACK;
     private int port;

@@ -47,20 +47,23 @@ public final class ControlPlane implements AutoCloseable {
         this.credentials = new Credentials(dir.resolve("credentials"), options.hosts());
         this.flags = new ServerFlags(dir, options, credentials);
         this.server = options.localUrl(flags.apiPort);
-        this.adminKubeconfig = credentials.writeKubeconfig(dir.resolve("admin.kubeconfig"), server, "admin", credentials.adminToken);
+        this.adminKubeconfig =
+                credentials.writeKubeconfig(dir.resolve("admin.kubeconfig"), server, "admin", credentials.adminToken);
         this.trimtabKubeconfig = writeTrimtabKubeconfig(dir.resolve("trimtab.kubeconfig"), server);
         this.admin = KubeClient.open(adminKubeconfig, null);
         this.audit = new AuditLog(flags.auditLog);
     }
 
     /**
+     * Returns once the API server serves the CRDs and the scheduler, if wanted, schedules.
+     *
      * @param dir a new or empty folder, for etcd's data, the credentials and {@code logs/}
      * @throws BadInputException if the programs cannot be had, or the port is taken
      */
     public static ControlPlane start(Path dir, ClusterOptions options) {
         if (options.port() != 0 && !Ports.isFree(options.address(), options.port())) {
-            throw new BadInputException("The API server cannot listen on " + options.address() + " port " + options.port()
-                    + ". Stop what uses it, or choose another address or port.");
+            throw new BadInputException("The API server cannot listen on " + options.address() + " port "
+                    + options.port() + ". Stop what uses it, or choose another address or port.");
         }
         var plane = new ControlPlane(dir.toAbsolutePath(), options, Binaries.locate());
         try {
@@ -92,8 +95,14 @@ public final class ControlPlane implements AutoCloseable {
     /** A kubeconfig with a token of an existing service account, good for a day. */
     public Path serviceAccountKubeconfig(String namespace, String name) {
         ObjectNode request = KubeJson.parse("{\"spec\": {\"expirationSeconds\": 86400}}");
-        ObjectNode issued = admin.object(ApiResource.SERVICE_ACCOUNTS, namespace, name).subresource("token").create(request);
-        return credentials.writeKubeconfig(dir.resolve(namespace + "." + name + ".kubeconfig"), server, name, issued.at("/status/token").asString());
+        ObjectNode issued = admin.object(ApiResource.SERVICE_ACCOUNTS, namespace, name)
+                .subresource("token")
+                .create(request);
+        return credentials.writeKubeconfig(
+                dir.resolve(namespace + "." + name + ".kubeconfig"),
+                server,
+                name,
+                issued.at("/status/token").asString());
     }
 
     public String server() {
@@ -134,7 +143,8 @@ public final class ControlPlane implements AutoCloseable {
     /** As {@link #startScheduler()}, with an extender that filters, scores and binds every pod. */
     public void startSchedulerWithExtender(String urlPrefix) {
         ObjectNode config = KubeJson.object();
-        config.putArray("extenders").addObject()
+        config.putArray("extenders")
+                .addObject()
                 .put("urlPrefix", urlPrefix)
                 .put("filterVerb", "filter")
                 .put("prioritizeVerb", "prioritize")
@@ -202,7 +212,11 @@ public final class ControlPlane implements AutoCloseable {
 
     private boolean isReady(String url) {
         var request = new Request.Builder().url(url + "/readyz").build();
-        var http = admin.apiClient().getHttpClient().newBuilder().callTimeout(Duration.ofSeconds(5)).build();
+        var http = admin.apiClient()
+                .getHttpClient()
+                .newBuilder()
+                .callTimeout(Duration.ofSeconds(5))
+                .build();
         try (Response response = http.newCall(request).execute()) {
             return response.isSuccessful();
         } catch (IOException notYet) {

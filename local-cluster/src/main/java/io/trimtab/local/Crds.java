@@ -26,7 +26,8 @@ public final class Crds {
         bundled().forEach(crd -> byKind.put(kindOf(crd), crd));
         if (Files.isDirectory(folder)) {
             try (Stream<Path> files = Files.list(folder)) {
-                for (Path file : files.filter(path -> path.toString().endsWith(".yaml")).toList()) {
+                for (Path file :
+                        files.filter(path -> path.toString().endsWith(".yaml")).toList()) {
                     Manifests.fromYaml(Files.readString(file)).forEach(crd -> byKind.replace(kindOf(crd), crd));
                 }
             } catch (IOException e) {

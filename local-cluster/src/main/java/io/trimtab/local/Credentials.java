@@ -26,11 +26,15 @@ final class Credentials {
         write(dir.resolve("serving.key"), certificate.keyPem());
         write(dir.resolve("service-accounts.key"), ServingCertificate.pem(serviceAccounts.getPrivate()));
         write(dir.resolve("service-accounts.pub"), ServingCertificate.pem(serviceAccounts.getPublic()));
-        write(dir.resolve("tokens.csv"), adminToken + ",admin,admin,system:masters\n" + trimtabToken + ",trimtab,trimtab,trimtab\n");
+        write(
+                dir.resolve("tokens.csv"),
+                adminToken + ",admin,admin,system:masters\n" + trimtabToken + ",trimtab,trimtab,trimtab\n");
     }
 
     List<String> tlsFlags() {
-        return List.of("--tls-cert-file=" + dir.resolve("serving.crt"), "--tls-private-key-file=" + dir.resolve("serving.key"));
+        return List.of(
+                "--tls-cert-file=" + dir.resolve("serving.crt"),
+                "--tls-private-key-file=" + dir.resolve("serving.key"));
     }
 
     List<String> authenticationFlags() {

@@ -38,9 +38,13 @@ final class DirectoryLock implements AutoCloseable {
                 }
             }
         } catch (IOException e) {
-            throw new BadInputException("Cannot write to the data directory " + directory + ". Choose a folder that you may write to with --data-dir.", e);
+            throw new BadInputException(
+                    "Cannot write to the data directory " + directory
+                            + ". Choose a folder that you may write to with --data-dir.",
+                    e);
         }
-        throw new BadInputException("The data directory " + directory + " is in use by another Trimtab. Stop that one, or choose another folder with --data-dir.");
+        throw new BadInputException("The data directory " + directory
+                + " is in use by another Trimtab. Stop that one, or choose another folder with --data-dir.");
     }
 
     @Override

@@ -31,14 +31,15 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     /**
-     * @param port 0 for any free one
+     * Starts on the given port, or with 0 on any free one.
+     *
      * @throws BadInputException if the port is taken or the directory in use, in which case nothing was written
      */
     public static EmbeddedBroker start(Path dataDir, int port) {
         return start(dataDir, port, Map.of());
     }
 
-    /** @param extra broker properties, which win; any {@code listeners} are added to the plain-text one on {@code port} */
+    /** With extra broker properties, which win. Any {@code listeners} are added to the plain-text one on {@code port}. */
     public static EmbeddedBroker start(Path dataDir, int port, Map<String, String> extra) {
         if (port < 0 || port > 65_535) {
             throw new BadInputException(port + " is not a port. Give --kafka-port a number from 1 to 65535.");
@@ -93,7 +94,8 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     private static Properties properties(Path logs, int port, Map<String, String> extra) {
         var properties = new Properties();
-        Resources.text("broker.properties").lines()
+        Resources.text("broker.properties")
+                .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("#"))
                 .map(line -> line.split("=", 2))
                 .forEach(pair -> properties.setProperty(pair[0], pair[1]));
@@ -102,7 +104,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         properties.setProperty("controller.quorum.voters", "1@" + controller);
         extra.forEach(properties::setProperty);
         String more = extra.containsKey("listeners") ? "," + extra.get("listeners") : "";
-        properties.setProperty("listeners", "PLAINTEXT://" + Ports.LOOPBACK + ":" + port + ",CONTROLLER://" + controller + more);
+        properties.setProperty(
+                "listeners", "PLAINTEXT://" + Ports.LOOPBACK + ":" + port + ",CONTROLLER://" + controller + more);
         return properties;
     }
 

@@ -17,7 +17,7 @@ public final class LocalCluster implements AutoCloseable {
         this.kubelets = Kubelets.start(plane.admin());
     }
 
-    /** @see ControlPlane#start */
+    /** As {@link ControlPlane#start}. */
     public static LocalCluster start(Path dir, ClusterOptions options) {
         return new LocalCluster(ControlPlane.start(dir, options));
     }
@@ -45,7 +45,8 @@ public final class LocalCluster implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        try (plane; kubelets) {
+        try (plane;
+                kubelets) {
             if (vpaAdmission != null) {
                 vpaAdmission.close();
             }

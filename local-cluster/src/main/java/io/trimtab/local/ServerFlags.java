@@ -78,11 +78,17 @@ final class ServerFlags {
     }
 
     List<String> scheduler(ObjectNode given, Path kubeconfig, int port) {
-        ObjectNode config = given.deepCopy().put("apiVersion", "kubescheduler.config.k8s.io/v1").put("kind", "KubeSchedulerConfiguration");
-        config.putObject("clientConnection").put("kubeconfig", kubeconfig.toString()).put("qps", QPS).put("burst", QPS);
+        ObjectNode config = given.deepCopy()
+                .put("apiVersion", "kubescheduler.config.k8s.io/v1")
+                .put("kind", "KubeSchedulerConfiguration");
+        config.putObject("clientConnection")
+                .put("kubeconfig", kubeconfig.toString())
+                .put("qps", QPS)
+                .put("burst", QPS);
         config.putObject("leaderElection").put("leaderElect", false);
         Path file = Credentials.write(dir.resolve("scheduler.json"), config.toString());
-        var flags = new ArrayList<>(List.of("--config=" + file, "--bind-address=" + Ports.LOOPBACK, "--secure-port=" + port));
+        var flags = new ArrayList<>(
+                List.of("--config=" + file, "--bind-address=" + Ports.LOOPBACK, "--secure-port=" + port));
         flags.addAll(credentials.tlsFlags());
         return flags;
     }

@@ -39,17 +39,19 @@ public final class ServingCertificate {
         this.certificate = certificate;
     }
 
-    /** @param hosts IP addresses and DNS names */
+    /** For these IP addresses and DNS names. */
     public static ServingCertificate forHosts(Collection<String> hosts) {
         KeyPair keys = newKeyPair();
         var subject = new X500Name("CN=trimtab-local");
         GeneralName[] names = hosts.stream()
-                .map(host -> new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
+                .map(host ->
+                        new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
                 .toArray(GeneralName[]::new);
         Date from = Date.from(Instant.now().minus(Duration.ofHours(1)));
         Date until = Date.from(Instant.now().plus(Duration.ofDays(365)));
         try {
-            var signed = new JcaX509v3CertificateBuilder(subject, new BigInteger(64, new SecureRandom()), from, until, subject, keys.getPublic())
+            var signed = new JcaX509v3CertificateBuilder(
+                            subject, new BigInteger(64, new SecureRandom()), from, until, subject, keys.getPublic())
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
                     .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names))
                     .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()));

@@ -9,6 +9,7 @@ import io.trimtab.kube.KubeJson;
 import io.trimtab.local.manifest.Manifests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +30,8 @@ public final class VpaAdmission implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(VpaAdmission.class);
     private static final String NAME = "vpa-admission-controller";
     private static final int RENEW_SECONDS = 10;
-    private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter MICRO_TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
     private final Cluster cluster;
     private final HttpsServer server;
@@ -46,7 +48,8 @@ public final class VpaAdmission implements AutoCloseable {
     static VpaAdmission start(Cluster cluster) {
         VpaAdmission admission;
         try {
-            admission = new VpaAdmission(cluster, HttpsServer.create(new InetSocketAddress(Ports.LOOPBACK, 0), 0));
+            admission = new VpaAdmission(
+                    cluster, HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -82,7 +85,8 @@ public final class VpaAdmission implements AutoCloseable {
         server.createContext("/", this::review);
         server.setExecutor(threads);
         server.start();
-        cluster.applyYaml("""
+        cluster.applyYaml(
+                """
                 apiVersion: admissionregistration.k8s.io/v1
                 kind: MutatingWebhookConfiguration
                 metadata: {name: %s}
@@ -95,7 +99,10 @@ public final class VpaAdmission implements AutoCloseable {
                     rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
                 """.formatted(NAME, Ports.LOOPBACK, server.getAddress().getPort(), certificate.authorityData()));
         Waits.until("the API server calls the VPA webhook", Duration.ofMinutes(1), () -> {
-            cluster.kube().in(ApiResource.PODS, "kube-system").dryRun().create(Manifests.pod("kube-system", "webhook-probe").json());
+            cluster.kube()
+                    .in(ApiResource.PODS, "kube-system")
+                    .dryRun()
+                    .create(Manifests.pod("kube-system", "webhook-probe").json());
             return called;
         });
         keepLeaseFresh(true);
@@ -121,9 +128,13 @@ public final class VpaAdmission implements AutoCloseable {
     private void review(HttpExchange exchange) throws IOException {
         try (exchange) {
             called = true;
-            JsonNode request = KubeJson.MAPPER.readTree(exchange.getRequestBody()).path("request");
-            ObjectNode review = KubeJson.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
-            ObjectNode response = review.putObject("response").put("uid", request.path("uid").asString()).put("allowed", true);
+            JsonNode request =
+                    KubeJson.MAPPER.readTree(exchange.getRequestBody()).path("request");
+            ObjectNode review =
+                    KubeJson.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
+            ObjectNode response = review.putObject("response")
+                    .put("uid", request.path("uid").asString())
+                    .put("allowed", true);
             ArrayNode patch = sizing
                     ? VpaSizing.patch(cluster.kube(), request.path("namespace").asString(), request.path("object"))
                     : KubeJson.MAPPER.createArrayNode();

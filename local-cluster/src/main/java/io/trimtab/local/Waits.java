@@ -26,7 +26,7 @@ public final class Waits {
         return true;
     }
 
-    /** @throws IllegalStateException naming what was waited for, if the limit passes */
+    /** Fails, naming what was waited for, if the limit passes. */
     public static void until(String what, Duration limit, BooleanSupplier condition) {
         if (!within(limit, condition)) {
             throw new IllegalStateException("Gave up after " + limit.toSeconds() + " s of waiting until " + what);

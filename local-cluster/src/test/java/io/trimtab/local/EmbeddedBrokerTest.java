@@ -28,7 +28,9 @@ class EmbeddedBrokerTest {
                     .hasMessageContainingAll("in use", "--data-dir");
             assertThatThrownBy(() -> BrokerProcess.start(data, Ports.free(), Map.of(), dir))
                     .hasMessageContainingAll("status 2", "in use");
-            admin.createTopics(List.of(new NewTopic("kept", 1, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic("kept", 1, (short) 1)))
+                    .all()
+                    .get();
         }
 
         int port = Ports.free();

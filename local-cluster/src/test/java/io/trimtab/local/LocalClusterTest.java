@@ -85,21 +85,32 @@ class LocalClusterTest {
         evict(pods.get(0));
         await.until(() -> cluster.pod("evict", pods.get(0).name()).isEmpty());
         await.until(() -> local.plane().audit().writesSince(start).size() == 2);
-        assertThat(local.plane().audit().changedSince(start, "pods/eviction")).containsExactly(pods.get(0).key());
+        assertThat(local.plane().audit().changedSince(start, "pods/eviction"))
+                .containsExactly(pods.get(0).key());
     }
 
     @Test
     void resizesInPlaceUnlessTheNodeIsTooSmall() {
-        cluster.apply(pod("resize", "app").requests("cpu=100m").restartsOnResize("cpu").cue(Cue.READY_AFTER_MS, "100").onNode("plain"));
+        cluster.apply(pod("resize", "app")
+                .requests("cpu=100m")
+                .restartsOnResize("cpu")
+                .cue(Cue.READY_AFTER_MS, "100")
+                .onNode("plain"));
         awaitPod("resize", "app", PodView::isReady);
 
         resize("17");
-        PodView stuck = awaitPod("resize", "app", pod -> pod.condition("PodResizePending").isPresent());
-        assertThat(stuck.condition("PodResizePending").orElseThrow().path("reason").asString()).isEqualTo("Infeasible");
+        PodView stuck = awaitPod(
+                "resize", "app", pod -> pod.condition("PodResizePending").isPresent());
+        assertThat(stuck.condition("PodResizePending")
+                        .orElseThrow()
+                        .path("reason")
+                        .asString())
+                .isEqualTo("Infeasible");
         assertThat(stuck.runningRequest("cpu")).isEqualTo("100m");
 
         resize("500m");
-        PodView resized = awaitPod("resize", "app", pod -> pod.runningRequest("cpu").equals("500m"));
+        PodView resized =
+                awaitPod("resize", "app", pod -> pod.runningRequest("cpu").equals("500m"));
         assertThat(resized.condition("PodResizePending")).isEmpty();
         assertThat(resized.text("/status/containerStatuses/0/restartCount")).isEqualTo("1");
     }
@@ -120,13 +131,18 @@ class LocalClusterTest {
     void sizesNewPodsToTheirVpasTarget() {
         local.vpaAdmission();
         var api = deployment("sized", "api").replicas(0).requests("cpu=100m").limits("cpu=200m");
-        cluster.apply(api, vpa(api).mode("Recreate").recommends("cpu=500m"), cnr("plain").taint("a", "NoSchedule", "shared_cores"));
+        cluster.apply(
+                api,
+                vpa(api).mode("Recreate").recommends("cpu=500m"),
+                cnr("plain").taint("a", "NoSchedule", "shared_cores"));
         cluster.apply(api.replicas(1));
 
         PodView pod = cluster.awaitReady("sized", "app=api", 1).get(0);
         assertThat(pod.request("cpu")).isEqualTo("500m");
         assertThat(pod.text("/spec/containers/0/resources/limits/cpu")).isEqualTo("1");
-        assertThat(trimtab.object(ApiResource.LEASES, "kube-system", "vpa-admission-controller").find()).isPresent();
+        assertThat(trimtab.object(ApiResource.LEASES, "kube-system", "vpa-admission-controller")
+                        .find())
+                .isPresent();
         assertThat(cluster.taints(ApiResource.CNRS, "plain")).containsExactly("a:NoSchedule");
     }
 
@@ -141,7 +157,8 @@ class LocalClusterTest {
         var events = new CopyOnWriteArrayList<String>();
         CompletableFuture<Void> running;
         try (Watch watch = maps.watch(version).open()) {
-            running = CompletableFuture.runAsync(() -> watch.run((event, parser) -> events.add(event + " " + KubeJson.read(parser).at("/metadata/name").asString())));
+            running = CompletableFuture.runAsync(() -> watch.run((event, parser) -> events.add(
+                    event + " " + KubeJson.read(parser).at("/metadata/name").asString())));
             cluster.delete(object(CONFIG_MAPS, "paged", "b"));
             await.until(() -> events.contains("DELETED b"));
         }
@@ -150,11 +167,15 @@ class LocalClusterTest {
 
     @Test
     void tellsWhatIsServedAndPassesOnWarnings() {
-        assertThat(trimtab.discover("autoscaling.k8s.io/v1", "VerticalPodAutoscaler")).contains(VPAS);
+        assertThat(trimtab.discover("autoscaling.k8s.io/v1", "VerticalPodAutoscaler"))
+                .contains(VPAS);
         assertThat(trimtab.discover("example.com/v1", "Widget")).isEmpty();
 
         var warnings = new ArrayList<String>();
-        trimtab.in(CONFIG_MAPS, "default").dryRun().onWarning(warnings::add).create(object(CONFIG_MAPS, "default", "odd").set("/odd", 1).json());
+        trimtab.in(CONFIG_MAPS, "default")
+                .dryRun()
+                .onWarning(warnings::add)
+                .create(object(CONFIG_MAPS, "default", "odd").set("/odd", 1).json());
         assertThat(warnings).containsExactly("unknown field \"odd\"");
     }
 
@@ -162,7 +183,8 @@ class LocalClusterTest {
     void namesTheRightThatAServiceAccountLacks() {
         cluster.apply(object(SERVICE_ACCOUNTS, "rbac", "nobody"));
         try (var nobody = KubeClient.connect(local.plane().serviceAccountKubeconfig("rbac", "nobody"), null)) {
-            assertThatThrownBy(() -> nobody.all(VPAS).list()).hasMessageStartingWith("Not allowed to list verticalpodautoscalers.autoscaling.k8s.io");
+            assertThatThrownBy(() -> nobody.all(VPAS).list())
+                    .hasMessageStartingWith("Not allowed to list verticalpodautoscalers.autoscaling.k8s.io");
         }
     }
 
@@ -172,11 +194,15 @@ class LocalClusterTest {
         Path file = dir.resolve("edited.kubeconfig");
 
         Files.writeString(file, good.replace("token: ", "token: wrong"));
-        assertThatThrownBy(() -> KubeClient.connect(file, null)).isInstanceOf(BadInputException.class).hasMessageContaining("refused the credentials (401)");
+        assertThatThrownBy(() -> KubeClient.connect(file, null))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("refused the credentials (401)");
 
         String stranger = ServingCertificate.forHosts(List.of(Ports.LOOPBACK)).authorityData();
         Files.writeString(file, good.replaceAll("authority-data: .*", "authority-data: " + stranger));
-        assertThatThrownBy(() -> KubeClient.connect(file, null)).isInstanceOf(BadInputException.class).hasMessageContaining("could not be verified");
+        assertThatThrownBy(() -> KubeClient.connect(file, null))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("could not be verified");
 
         Files.writeString(dir.resolve("token"), good.substring(good.indexOf("token: ") + "token: ".length()));
         Files.writeString(file, good.replaceAll("token: .*", "tokenFile: token"));
@@ -188,11 +214,14 @@ class LocalClusterTest {
     @Test
     void kubeletsCarryOnAfterTheApiServerRestarts() {
         local.plane().stopApiServer();
-        assertThat(catchThrowableOfType(KubeException.class, () -> cluster.pods("default")).isTransient()).isTrue();
+        assertThat(catchThrowableOfType(KubeException.class, () -> cluster.pods("default"))
+                        .isTransient())
+                .isTrue();
         local.plane().startApiServer();
 
         cluster.apply(pod("restart", "late").onNode("plain"));
-        assertThat(awaitPod("restart", "late", PodView::isReady).text("/status/startTime")).isNotEmpty();
+        assertThat(awaitPod("restart", "late", PodView::isReady).text("/status/startTime"))
+                .isNotEmpty();
     }
 
     private static PodView awaitPod(String namespace, String name, Predicate<PodView> condition) {
@@ -205,13 +234,16 @@ class LocalClusterTest {
     }
 
     private static void evict(PodView pod) {
-        trimtab.object(PODS, pod.namespace(), pod.name()).subresource("eviction").create(KubeJson.parse("""
+        trimtab.object(PODS, pod.namespace(), pod.name())
+                .subresource("eviction")
+                .create(KubeJson.parse("""
                 {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}""".formatted(pod.name())));
     }
 
     private static void resize(String cpu) {
         cluster.kube().object(PODS, "resize", "app").subresource("resize").strategicPatch(KubeJson.parse("""
-                {"spec": {"containers": [{"name": "app", "resources": {"requests": {"cpu": "%s"}}}]}}""".formatted(cpu)));
+                {"spec": {"containers": [{"name": "app", "resources": {"requests": {"cpu": "%s"}}}]}}""".formatted(
+                        cpu)));
     }
 
     private static List<String> freeCpus() {

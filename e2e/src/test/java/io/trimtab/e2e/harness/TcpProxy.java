@@ -1,6 +1,5 @@
 package io.trimtab.e2e.harness;
 
-import io.trimtab.local.Ports;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +29,7 @@ public final class TcpProxy implements AutoCloseable {
 
     public static TcpProxy to(int targetPort) {
         try {
-            var proxy = new TcpProxy(new ServerSocket(0, 128, InetAddress.getByName(Ports.LOOPBACK)), targetPort);
+            var proxy = new TcpProxy(new ServerSocket(0, 128, InetAddress.getLoopbackAddress()), targetPort);
             inBackground(proxy::accept);
             return proxy;
         } catch (IOException e) {
@@ -91,7 +90,7 @@ public final class TcpProxy implements AutoCloseable {
     private void connect(Socket client) {
         try {
             if (mayPass()) {
-                var server = new Socket(Ports.LOOPBACK, targetPort);
+                var server = new Socket(InetAddress.getLoopbackAddress(), targetPort);
                 open.add(server);
                 inBackground(() -> pump(server, client));
                 pump(client, server);

@@ -46,17 +46,22 @@ public final class Binaries {
         try {
             Files.createDirectories(cache);
             // Another process may be fetching into the same cache.
-            try (var lock = FileChannel.open(cache.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            try (var lock =
+                    FileChannel.open(cache.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 lock.lock();
                 for (Source source : sources) {
-                    if (Files.exists(receipt(cache, source)) && in(cache, source).isComplete()) {
+                    if (Files.exists(receipt(cache, source))
+                            && in(cache, source).isComplete()) {
                         return in(cache, source);
                     }
                 }
                 return fetch(cache, sources, progress);
             }
         } catch (IOException e) {
-            throw new BadInputException("Cannot write to the cache folder " + cache + ". Set XDG_CACHE_HOME to a folder that you may write to.", e);
+            throw new BadInputException(
+                    "Cannot write to the cache folder " + cache
+                            + ". Set XDG_CACHE_HOME to a folder that you may write to.",
+                    e);
         }
     }
 
@@ -79,7 +84,10 @@ public final class Binaries {
 
     static List<Path> searchPath(Map<String, String> env) {
         String entries = env.getOrDefault("KUBEBUILDER_ASSETS", "") + File.pathSeparator + env.getOrDefault("PATH", "");
-        return Arrays.stream(entries.split(File.pathSeparator)).filter(entry -> !entry.isBlank()).map(Path::of).toList();
+        return Arrays.stream(entries.split(File.pathSeparator))
+                .filter(entry -> !entry.isBlank())
+                .map(Path::of)
+                .toList();
     }
 
     private boolean isComplete() {
@@ -102,9 +110,10 @@ public final class Binaries {
                 failures.add(source.name() + ": " + e.getMessage());
             }
         }
-        throw new BadInputException("The local cluster needs " + String.join(", ", SERVERS) + " (Kubernetes " + KUBERNETES
-                + "), and they could not be fetched (" + String.join("; ", failures)
-                + "). Put them on PATH or in the folder that KUBEBUILDER_ASSETS names, or install micromamba and try again.");
+        throw new BadInputException(
+                "The local cluster needs " + String.join(", ", SERVERS) + " (Kubernetes " + KUBERNETES
+                        + "), and they could not be fetched (" + String.join("; ", failures)
+                        + "). Put them on PATH or in the folder that KUBEBUILDER_ASSETS names, or install micromamba and try again.");
     }
 
     private static Binaries in(Path cache, Source source) {
@@ -118,7 +127,9 @@ public final class Binaries {
 
     private static Path cacheFolder(Map<String, String> env) {
         String given = env.getOrDefault("XDG_CACHE_HOME", "");
-        Path root = given.isBlank() ? Path.of(env.getOrDefault("HOME", System.getProperty("user.home")), ".cache") : Path.of(given);
+        Path root = given.isBlank()
+                ? Path.of(env.getOrDefault("HOME", System.getProperty("user.home")), ".cache")
+                : Path.of(given);
         return root.toAbsolutePath().resolve("trimtab").resolve("kubernetes-" + KUBERNETES);
     }
 }

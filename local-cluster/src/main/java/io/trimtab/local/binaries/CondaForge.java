@@ -26,10 +26,20 @@ record CondaForge(List<Path> searchPath) implements Source {
                 .flatMap(name -> Binaries.find(searchPath, name).stream())
                 .findFirst()
                 .orElseThrow(() -> new IOException("none of micromamba, mamba and conda is on PATH"));
-        progress.println("Fetching Kubernetes " + Binaries.KUBERNETES + " and etcd from conda-forge into " + folder + " (once only)");
+        progress.println("Fetching Kubernetes " + Binaries.KUBERNETES + " and etcd from conda-forge into " + folder
+                + " (once only)");
         List<String> command = List.of(
-                client.toString(), "create", "--yes", "--prefix", folder.toString(), "--override-channels", "--channel", "conda-forge",
-                "kubernetes-server=" + Binaries.KUBERNETES, "kubernetes-client=" + Binaries.KUBERNETES, "etcd");
+                client.toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                folder.toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                "kubernetes-server=" + Binaries.KUBERNETES,
+                "kubernetes-client=" + Binaries.KUBERNETES,
+                "etcd");
         try (var install = ChildProcess.start(name(), command, Map.of(), folder.resolveSibling("logs"))) {
             Duration waited = Duration.ZERO;
             while (!Waits.within(PROGRESS_EVERY, () -> !install.isAlive())) {

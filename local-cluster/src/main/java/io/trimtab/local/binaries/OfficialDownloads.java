@@ -20,7 +20,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 record OfficialDownloads(String kubernetesUrl, String etcdUrl, String os, String arch) implements Source {
     private static final String KUBERNETES_RELEASE = "v" + Binaries.KUBERNETES + ".3";
     private static final String ETCD_RELEASE = "v3.6.5";
-    private static final List<String> PROGRAMS = List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl");
+    private static final List<String> PROGRAMS =
+            List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl");
 
     static OfficialDownloads forThisMachine() {
         String arch = System.getProperty("os.arch");
@@ -50,7 +51,8 @@ record OfficialDownloads(String kubernetesUrl, String etcdUrl, String os, String
         }
         String release = etcdUrl + "/" + ETCD_RELEASE + "/";
         String archive = "etcd-" + ETCD_RELEASE + "-linux-" + arch + ".tar.gz";
-        String digest = text(http, release + "SHA256SUMS").lines()
+        String digest = text(http, release + "SHA256SUMS")
+                .lines()
                 .filter(line -> line.endsWith(archive))
                 .findFirst()
                 .orElseThrow(() -> new IOException("no digest is published for " + archive));
@@ -59,11 +61,13 @@ record OfficialDownloads(String kubernetesUrl, String etcdUrl, String os, String
         Files.delete(folder.resolve(archive));
     }
 
-    private static void download(OkHttpClient http, String url, String digestLine, Path file, PrintStream progress) throws IOException {
+    private static void download(OkHttpClient http, String url, String digestLine, Path file, PrintStream progress)
+            throws IOException {
         try (Response response = get(http, url);
                 HashingSink sink = HashingSink.sha256(Okio.sink(file))) {
             long megabytes = response.body().contentLength() / 1_000_000;
-            progress.println("Downloading " + file.getFileName() + (megabytes > 0 ? ", " + megabytes + " MB" : "") + " (once only)");
+            progress.println("Downloading " + file.getFileName() + (megabytes > 0 ? ", " + megabytes + " MB" : "")
+                    + " (once only)");
             response.body().source().readAll(sink);
             if (!sink.hash().hex().equalsIgnoreCase(digestLine.strip().split("\\s+", 2)[0])) {
                 Files.delete(file);

@@ -27,6 +27,8 @@ public enum Cue {
     }
 
     long millisOn(PodView pod) {
-        return on(pod).filter(value -> value.matches("\\d{1,9}")).map(Long::parseLong).orElse(0L);
+        return on(pod).filter(value -> value.matches("\\d{1,9}"))
+                .map(Long::parseLong)
+                .orElse(0L);
     }
 }

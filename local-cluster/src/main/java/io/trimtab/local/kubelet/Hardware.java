@@ -46,12 +46,16 @@ public record Hardware(Policy policy, Scope scope, List<Cell> cells) {
 
     /** Equal cells, numbered from 0. */
     public static Hardware of(Policy policy, Scope scope, int cells, String each) {
-        return new Hardware(policy, scope, IntStream.range(0, cells).mapToObj(id -> Cell.of(id, each)).toList());
+        return new Hardware(
+                policy,
+                scope,
+                IntStream.range(0, cells).mapToObj(id -> Cell.of(id, each)).toList());
     }
 
     public Map<String, Long> total(Function<Cell, Map<String, Long>> amounts) {
         var total = new TreeMap<String, Long>();
-        cells.forEach(cell -> amounts.apply(cell).forEach((resource, amount) -> total.merge(resource, amount, Long::sum)));
+        cells.forEach(
+                cell -> amounts.apply(cell).forEach((resource, amount) -> total.merge(resource, amount, Long::sum)));
         return total;
     }
 

@@ -34,7 +34,8 @@ public final class Kubelets implements AutoCloseable {
     private final PodWorkers workers;
     private final Follower nodes;
     private final Follower pods;
-    private final ScheduledThreadPoolExecutor reporter = new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor reporter =
+            new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
     private final Map<String, Machine> machines = new HashMap<>();
     private final Map<String, PodView> awaitingTheirNode = new LinkedHashMap<>();
     // Also the lock that keeps an older report from being written over a newer one.
@@ -46,7 +47,8 @@ public final class Kubelets implements AutoCloseable {
         this.kube = kube;
         this.workers = new PodWorkers(kube);
         this.nodes = new Follower(kube.all(ApiResource.NODES), this::onNodes, this::onNode);
-        this.pods = new Follower(kube.all(ApiResource.PODS).fieldSelector("spec.nodeName!="), this::onPods, this::onPod);
+        this.pods =
+                new Follower(kube.all(ApiResource.PODS).fieldSelector("spec.nodeName!="), this::onPods, this::onPod);
     }
 
     public static Kubelets start(KubeClient kube) {
@@ -60,7 +62,8 @@ public final class Kubelets implements AutoCloseable {
     /** The next reports come one interval from now. */
     public synchronized void reportEvery(Duration interval) {
         reportOnDemand();
-        reporting = reporter.scheduleWithFixedDelay(() -> publishQuietly(allMachines()), interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
+        reporting = reporter.scheduleWithFixedDelay(
+                () -> publishQuietly(allMachines()), interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** After a node's first report, only {@link #publishReports} writes one. */
@@ -104,7 +107,10 @@ public final class Kubelets implements AutoCloseable {
             var machine = new Machine(node);
             machine.update(node);
             machines.put(name, machine);
-            awaitingTheirNode.values().stream().filter(pod -> pod.node().equals(name)).toList().forEach(pod -> onPod(Event.MODIFIED, pod.json()));
+            awaitingTheirNode.values().stream()
+                    .filter(pod -> pod.node().equals(name))
+                    .toList()
+                    .forEach(pod -> onPod(Event.MODIFIED, pod.json()));
             reporter.execute(() -> publishQuietly(List.of(machine)));
         }
     }
@@ -143,7 +149,8 @@ public final class Kubelets implements AutoCloseable {
         synchronized (published) {
             ObjectNode report = reportOf(machine);
             if (report != null && !report.equals(published.get(machine))) {
-                kube.object(ApiResource.TOPOLOGIES, report.at("/metadata/name").asString()).apply(report, "stand-in-kubelet");
+                kube.object(ApiResource.TOPOLOGIES, report.at("/metadata/name").asString())
+                        .apply(report, "stand-in-kubelet");
                 published.put(machine, report);
             }
         }
@@ -158,6 +165,9 @@ public final class Kubelets implements AutoCloseable {
     }
 
     private static Set<String> fieldOfEach(List<ObjectNode> objects, String pointer) {
-        return objects.stream().map(object -> object.at(pointer)).map(JsonNode::asString).collect(Collectors.toSet());
+        return objects.stream()
+                .map(object -> object.at(pointer))
+                .map(JsonNode::asString)
+                .collect(Collectors.toSet());
     }
 }

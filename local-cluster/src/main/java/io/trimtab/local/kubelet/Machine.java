@@ -36,7 +36,8 @@ final class Machine {
     Machine(JsonNode node) {
         this.uid = node.at("/metadata/uid").asString();
         this.name = node.at("/metadata/name").asString();
-        String described = node.at("/metadata/annotations").path(Hardware.ANNOTATION).asString("");
+        String described =
+                node.at("/metadata/annotations").path(Hardware.ANNOTATION).asString("");
         this.hardware = described.isEmpty() ? NO_CELLS : KubeJson.MAPPER.readValue(described, Hardware.class);
         this.numa = new NumaAdmission(hardware);
     }
@@ -51,7 +52,8 @@ final class Machine {
         if (pod.isFinished()) {
             forget(podUid);
         } else if (!admitted.containsKey(podUid) && !rejected.contains(podUid)) {
-            if (hardware.cells().isEmpty() || numa.admit(podUid, PodDemand.of(pod.json())).isPresent()) {
+            if (hardware.cells().isEmpty()
+                    || numa.admit(podUid, PodDemand.of(pod.json())).isPresent()) {
                 admitted.put(podUid, pod.key());
             } else {
                 rejected.add(podUid);
@@ -68,7 +70,9 @@ final class Machine {
 
     void keepOnly(Set<String> podUids) {
         rejected.retainAll(podUids);
-        Set.copyOf(admitted.keySet()).stream().filter(podUid -> !podUids.contains(podUid)).forEach(this::forget);
+        Set.copyOf(admitted.keySet()).stream()
+                .filter(podUid -> !podUids.contains(podUid))
+                .forEach(this::forget);
     }
 
     /** Its NodeResourceTopology as of now, if it has cells. */
@@ -83,7 +87,10 @@ final class Machine {
         attributes.addObject().put("name", "topologyManagerPolicy").put("value", Hardware.spelling(hardware.policy()));
         attributes.addObject().put("name", "topologyManagerScope").put("value", Hardware.spelling(hardware.scope()));
         if (fingerprint) {
-            attributes.addObject().put("name", "nodeTopologyPodsFingerprint").put("value", Fingerprint.of(admitted.values()));
+            attributes
+                    .addObject()
+                    .put("name", "nodeTopologyPodsFingerprint")
+                    .put("value", Fingerprint.of(admitted.values()));
         }
         ArrayNode zones = report.putArray("zones");
         hardware.cells().forEach(cell -> describe(cell, zones.addObject()));
@@ -91,13 +98,21 @@ final class Machine {
     }
 
     private void describe(Hardware.Cell cell, ObjectNode zone) {
-        ArrayNode costs = zone.put("name", "node-" + cell.id()).put("type", "Node").putArray("costs");
-        hardware.cells().forEach(other -> costs.addObject().put("name", "node-" + other.id()).put("value", other.id() == cell.id() ? LOCAL_DISTANCE : REMOTE_DISTANCE));
+        ArrayNode costs =
+                zone.put("name", "node-" + cell.id()).put("type", "Node").putArray("costs");
+        hardware.cells()
+                .forEach(other -> costs.addObject()
+                        .put("name", "node-" + other.id())
+                        .put("value", other.id() == cell.id() ? LOCAL_DISTANCE : REMOTE_DISTANCE));
         ArrayNode resources = zone.putArray("resources");
-        cell.capacity().forEach((resource, amount) -> resources.addObject()
-                .put("name", resource)
-                .put("capacity", Amounts.format(resource, amount))
-                .put("allocatable", Amounts.format(resource, cell.allocatable().getOrDefault(resource, 0L)))
-                .put("available", Amounts.format(resource, numa.available(cell.id(), resource))));
+        cell.capacity()
+                .forEach((resource, amount) -> resources
+                        .addObject()
+                        .put("name", resource)
+                        .put("capacity", Amounts.format(resource, amount))
+                        .put(
+                                "allocatable",
+                                Amounts.format(resource, cell.allocatable().getOrDefault(resource, 0L)))
+                        .put("available", Amounts.format(resource, numa.available(cell.id(), resource))));
     }
 }

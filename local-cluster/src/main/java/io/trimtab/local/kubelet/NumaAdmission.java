@@ -79,7 +79,9 @@ public final class NumaAdmission {
         grants.put(uid, grant);
         List<Container> units = hardware.scope() == Scope.POD
                 ? List.of(new Container(Role.APP, pod.peak(requests -> aligned(pod, requests))))
-                : pod.containers().stream().map(each -> new Container(each.role(), aligned(pod, each.requests()))).toList();
+                : pod.containers().stream()
+                        .map(each -> new Container(each.role(), aligned(pod, each.requests())))
+                        .toList();
         int chosen = 0;
         for (Container unit : units) {
             if (unit.requests().isEmpty()) {
@@ -105,7 +107,8 @@ public final class NumaAdmission {
     }
 
     public long available(int cellId, String resource) {
-        return free.get(resource, hardware.cells().stream().map(Cell::id).toList().indexOf(cellId));
+        return free.get(
+                resource, hardware.cells().stream().map(Cell::id).toList().indexOf(cellId));
     }
 
     boolean pins(String uid) {
@@ -116,7 +119,9 @@ public final class NumaAdmission {
     private Map<String, Long> aligned(PodDemand pod, Map<String, Long> requests) {
         var aligned = new TreeMap<String, Long>();
         requests.forEach((resource, amount) -> {
-            boolean exclusive = resource.equals(Amounts.CPU) ? pod.guaranteed() && amount % 1000 == 0 : pod.guaranteed() || !isMemory(resource);
+            boolean exclusive = resource.equals(Amounts.CPU)
+                    ? pod.guaranteed() && amount % 1000 == 0
+                    : pod.guaranteed() || !isMemory(resource);
             if (exclusive && amount > 0 && capacity.lists(resource)) {
                 aligned.put(resource, amount);
             }
@@ -138,8 +143,8 @@ public final class NumaAdmission {
             managers.add(preferredForMemory(memory));
         }
         // Sets that all prefer are equally narrow, and of those the kubelet takes the lowest mask.
-        Optional<Integer> agreed = masks()
-                .filter(mask -> hardware.policy() != Policy.SINGLE_NUMA_NODE || Integer.bitCount(mask) == 1)
+        Optional<Integer> agreed = masks().filter(
+                        mask -> hardware.policy() != Policy.SINGLE_NUMA_NODE || Integer.bitCount(mask) == 1)
                 .filter(mask -> managers.stream().allMatch(manager -> manager.test(mask)))
                 .findFirst();
         return switch (hardware.policy()) {
@@ -153,13 +158,16 @@ public final class NumaAdmission {
     private IntPredicate preferredForPieces(String resource, long amount, Ledger reusable) {
         int narrowest = narrowest(mask -> capacity.sum(resource, mask) >= amount);
         long left = reusable.sum(resource, everywhere);
-        return mask -> Integer.bitCount(mask) == narrowest && reusable.sum(resource, mask) == left && free.sum(resource, mask) + left >= amount;
+        return mask -> Integer.bitCount(mask) == narrowest
+                && reusable.sum(resource, mask) == left
+                && free.sum(resource, mask) + left >= amount;
     }
 
     /** Memory and hugepages get one hint between them. */
     private IntPredicate preferredForMemory(Map<String, Long> requests) {
         int narrowest = narrowest(mask -> covers(allocatable, requests, mask));
-        return mask -> Integer.bitCount(mask) == narrowest && covers(free, requests, mask) && !crossesPinnedMemory(mask);
+        return mask ->
+                Integer.bitCount(mask) == narrowest && covers(free, requests, mask) && !crossesPinnedMemory(mask);
     }
 
     /** A cell serves memory as part of one set only. */
@@ -179,7 +187,8 @@ public final class NumaAdmission {
                     grant.memorySets().add(mask);
                 }
             } else if (!isMemory(resource)) {
-                free.moveTo(grant.reusable(), resource, amount - grant.reusable().sum(resource, mask), mask);
+                free.moveTo(
+                        grant.reusable(), resource, amount - grant.reusable().sum(resource, mask), mask);
             }
         });
     }
@@ -193,11 +202,15 @@ public final class NumaAdmission {
     }
 
     private List<Integer> idsOf(int mask) {
-        return IntStream.range(0, size).filter(at -> (mask & (1 << at)) != 0).mapToObj(at -> hardware.cells().get(at).id()).toList();
+        return IntStream.range(0, size)
+                .filter(at -> (mask & (1 << at)) != 0)
+                .mapToObj(at -> hardware.cells().get(at).id())
+                .toList();
     }
 
     private static boolean covers(Ledger ledger, Map<String, Long> requests, int mask) {
-        return requests.entrySet().stream().allMatch(request -> ledger.sum(request.getKey(), mask) >= request.getValue());
+        return requests.entrySet().stream()
+                .allMatch(request -> ledger.sum(request.getKey(), mask) >= request.getValue());
     }
 
     private static boolean isMemory(String resource) {

@@ -32,7 +32,8 @@ public record PodDemand(boolean guaranteed, List<Container> containers) {
                     guaranteed &= limit > 0 && requests.getOrDefault(resource, 0L) == limit;
                 }
                 boolean restarts = container.path("restartPolicy").asString("").equals("Always");
-                containers.add(new Container(list.equals("containers") ? Role.APP : restarts ? Role.SIDECAR : Role.INIT, requests));
+                containers.add(new Container(
+                        list.equals("containers") ? Role.APP : restarts ? Role.SIDECAR : Role.INIT, requests));
             }
         }
         return new PodDemand(guaranteed, containers);

@@ -47,7 +47,9 @@ final class PodStatuses {
 
     /** Running, and waiting out {@link Cue#READY_AFTER_MS}. */
     static boolean isStarting(PodView pod) {
-        return pod.condition("Ready").filter(ready -> ready.path("reason").asString("").equals(STARTING)).isPresent();
+        return pod.condition("Ready")
+                .filter(ready -> ready.path("reason").asString("").equals(STARTING))
+                .isPresent();
     }
 
     private void reject() {
@@ -68,8 +70,13 @@ final class PodStatuses {
         for (JsonNode container : pod.json().at("/spec/initContainers")) {
             ObjectNode state = running(container);
             if (!container.has("restartPolicy")) {
-                state.put("started", false).putObject("state").putObject("terminated")
-                        .put("exitCode", 0).put("reason", "Completed").put("startedAt", now).put("finishedAt", now);
+                state.put("started", false)
+                        .putObject("state")
+                        .putObject("terminated")
+                        .put("exitCode", 0)
+                        .put("reason", "Completed")
+                        .put("startedAt", now)
+                        .put("finishedAt", now);
             }
             status.withArrayProperty("initContainerStatuses").add(state);
         }
@@ -98,15 +105,22 @@ final class PodStatuses {
     }
 
     private void resize(Verdict verdict) {
-        List<JsonNode> changed = pod.json().at("/spec/containers").valueStream()
-                .filter(container -> statusOf(container).filter(state -> !state.path("resources").equals(container.path("resources"))).isPresent())
+        List<JsonNode> changed = pod.json()
+                .at("/spec/containers")
+                .valueStream()
+                .filter(container -> statusOf(container)
+                        .filter(state -> !state.path("resources").equals(container.path("resources")))
+                        .isPresent())
                 .toList();
-        Optional<String> refusal = changed.isEmpty() ? Optional.empty() : Cue.RESIZE.on(pod).or(() -> isFeasible(verdict) ? Optional.empty() : Optional.of("Infeasible"));
+        Optional<String> refusal = changed.isEmpty()
+                ? Optional.empty()
+                : Cue.RESIZE.on(pod).or(() -> isFeasible(verdict) ? Optional.empty() : Optional.of("Infeasible"));
         if (refusal.isPresent()) {
             setCondition(RESIZE_PENDING, true, refusal.get(), now);
             return;
         }
-        status.withArrayProperty("conditions").removeIf(condition -> condition.path("type").asString("").equals(RESIZE_PENDING));
+        status.withArrayProperty("conditions")
+                .removeIf(condition -> condition.path("type").asString("").equals(RESIZE_PENDING));
         changed.forEach(container -> statusOf(container).ifPresent(state -> carryOut(container, state)));
     }
 
@@ -115,13 +129,19 @@ final class PodStatuses {
         PodDemand demand = PodDemand.of(pod.json());
         Map<String, Long> total = demand.peak(UnaryOperator.identity());
         return !(verdict.pinned() && demand.guaranteed())
-                && List.of(Amounts.CPU, Amounts.MEMORY).stream().allMatch(resource -> total.getOrDefault(resource, 0L) <= verdict.allocatable().getOrDefault(resource, 0L));
+                && List.of(Amounts.CPU, Amounts.MEMORY).stream()
+                        .allMatch(resource -> total.getOrDefault(resource, 0L)
+                                <= verdict.allocatable().getOrDefault(resource, 0L));
     }
 
     private void carryOut(JsonNode container, ObjectNode state) {
-        boolean restarts = container.path("resizePolicy").valueStream()
+        boolean restarts = container
+                .path("resizePolicy")
+                .valueStream()
                 .filter(policy -> policy.path("restartPolicy").asString("").equals("RestartContainer"))
-                .flatMap(policy -> List.of("requests", "limits").stream().map(side -> "/resources/" + side + "/" + policy.path("resourceName").asString()))
+                .flatMap(policy -> List.of("requests", "limits").stream()
+                        .map(side -> "/resources/" + side + "/"
+                                + policy.path("resourceName").asString()))
                 .anyMatch(pointer -> !container.at(pointer).equals(state.at(pointer)));
         if (restarts) {
             state.put("restartCount", state.path("restartCount").asInt(0) + 1);
@@ -131,14 +151,18 @@ final class PodStatuses {
     }
 
     private Optional<ObjectNode> statusOf(JsonNode container) {
-        return status.path("containerStatuses").valueStream()
+        return status.path("containerStatuses")
+                .valueStream()
                 .filter(state -> state.path("name").equals(container.path("name")))
                 .map(ObjectNode.class::cast)
                 .findFirst();
     }
 
     private void setCondition(String type, boolean holds, String reason, String since) {
-        ObjectNode condition = pod.condition(type).map(ObjectNode.class::cast).orElseGet(() -> status.withArrayProperty("conditions").addObject().put("type", type));
+        ObjectNode condition = pod.condition(type)
+                .map(ObjectNode.class::cast)
+                .orElseGet(
+                        () -> status.withArrayProperty("conditions").addObject().put("type", type));
         String value = holds ? "True" : "False";
         if (!condition.path("status").asString("").equals(value)) {
             condition.put("status", value).put("lastTransitionTime", since);

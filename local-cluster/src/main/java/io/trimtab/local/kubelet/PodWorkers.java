@@ -25,7 +25,8 @@ final class PodWorkers implements AutoCloseable {
     private static final long RETRY_MILLIS = 500;
 
     private final KubeClient kube;
-    private final ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(THREADS, new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor pool =
+            new ScheduledThreadPoolExecutor(THREADS, new ThreadPoolExecutor.DiscardPolicy());
 
     PodWorkers(KubeClient kube) {
         this.kube = kube;
@@ -39,7 +40,10 @@ final class PodWorkers implements AutoCloseable {
             later(Cue.STOP_AFTER_MS.millisOn(pod), () -> remove(pod));
         } else if (!pod.isFinished()) {
             long delay = PodStatuses.isStarting(pod) ? Cue.READY_AFTER_MS.millisOn(pod) : 0;
-            later(delay, () -> PodStatuses.next(pod, verdict, Instant.now()).ifPresent(at(pod).subresource("status")::replace));
+            later(
+                    delay,
+                    () -> PodStatuses.next(pod, verdict, Instant.now())
+                            .ifPresent(at(pod).subresource("status")::replace));
         }
     }
 

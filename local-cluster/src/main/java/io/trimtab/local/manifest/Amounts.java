@@ -16,7 +16,11 @@ public final class Amounts {
     private Amounts() {}
 
     public static long parse(String resource, String quantity) {
-        return Quantity.fromString(quantity).getNumber().movePointRight(resource.equals(CPU) ? 3 : 0).setScale(0, RoundingMode.CEILING).longValueExact();
+        return Quantity.fromString(quantity)
+                .getNumber()
+                .movePointRight(resource.equals(CPU) ? 3 : 0)
+                .setScale(0, RoundingMode.CEILING)
+                .longValueExact();
     }
 
     public static String format(String resource, long amount) {

@@ -27,7 +27,10 @@ public final class ContainerSpec {
     }
 
     public ContainerSpec restartsOnResize(String resource) {
-        json.withArrayProperty("resizePolicy").addObject().put("resourceName", resource).put("restartPolicy", "RestartContainer");
+        json.withArrayProperty("resizePolicy")
+                .addObject()
+                .put("resourceName", resource)
+                .put("restartPolicy", "RestartContainer");
         return this;
     }
 }

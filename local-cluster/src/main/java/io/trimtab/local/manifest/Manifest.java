@@ -19,7 +19,10 @@ public abstract class Manifest<B extends Manifest<B>> {
     final ObjectNode root = KubeJson.object();
 
     Manifest(ApiResource resource, @Nullable String namespace, String name) {
-        ObjectNode metadata = root.put("apiVersion", resource.apiVersion()).put("kind", resource.kind()).putObject("metadata").put("name", name);
+        ObjectNode metadata = root.put("apiVersion", resource.apiVersion())
+                .put("kind", resource.kind())
+                .putObject("metadata")
+                .put("name", name);
         if (resource.namespaced()) {
             metadata.put("namespace", namespace);
         }
@@ -61,7 +64,10 @@ public abstract class Manifest<B extends Manifest<B>> {
     /** Reads {@code a=1,b=2}. */
     static Map<String, String> pairs(String text) {
         var pairs = new LinkedHashMap<String, String>();
-        Arrays.stream(text.split(",")).filter(pair -> !pair.isBlank()).map(pair -> pair.split("=", 2)).forEach(pair -> pairs.put(pair[0].strip(), pair[1].strip()));
+        Arrays.stream(text.split(","))
+                .filter(pair -> !pair.isBlank())
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> pairs.put(pair[0].strip(), pair[1].strip()));
         return pairs;
     }
 }

@@ -48,7 +48,8 @@ public final class Manifests {
     }
 
     public static WorkloadManifest statefulSet(String namespace, String name) {
-        return new WorkloadManifest(ApiResource.STATEFUL_SETS, namespace, name).set("/spec/podManagementPolicy", "Parallel");
+        return new WorkloadManifest(ApiResource.STATEFUL_SETS, namespace, name)
+                .set("/spec/podManagementPolicy", "Parallel");
     }
 
     public static WorkloadManifest daemonSet(String namespace, String name) {
@@ -61,7 +62,10 @@ public final class Manifests {
 
     public static AnyManifest pdb(WorkloadManifest workload, int minAvailable) {
         JsonNode target = workload.json();
-        return object(ApiResource.POD_DISRUPTION_BUDGETS, target.at("/metadata/namespace").asString(), workload.name())
+        return object(
+                        ApiResource.POD_DISRUPTION_BUDGETS,
+                        target.at("/metadata/namespace").asString(),
+                        workload.name())
                 .set("/spec/selector", target.at("/spec/selector"))
                 .set("/spec/minAvailable", minAvailable);
     }
@@ -72,7 +76,9 @@ public final class Manifests {
 
     public static AnyManifest clusterRoleBinding(String name, String role, String user) {
         return object(ApiResource.CLUSTER_ROLE_BINDINGS, null, name)
-                .set("/roleRef", Map.of("apiGroup", ApiResource.CLUSTER_ROLES.group(), "kind", "ClusterRole", "name", role))
+                .set(
+                        "/roleRef",
+                        Map.of("apiGroup", ApiResource.CLUSTER_ROLES.group(), "kind", "ClusterRole", "name", role))
                 .add("/subjects", Map.of("kind", "User", "name", user));
     }
 

@@ -12,7 +12,9 @@ public final class NodeManifest extends Manifest<NodeManifest> {
         super(ApiResource.NODES, null, name);
         label("kubernetes.io/hostname", name).label("kubernetes.io/os", "linux");
         set("/status/conditions", List.of(Map.of("type", "Ready", "status", "True", "reason", "KubeletReady")));
-        set("/status/nodeInfo", Map.of("kubeletVersion", "stand-in", "operatingSystem", "linux", "architecture", "amd64"));
+        set(
+                "/status/nodeInfo",
+                Map.of("kubeletVersion", "stand-in", "operatingSystem", "linux", "architecture", "amd64"));
         allocatable("cpu=16,memory=64Gi,pods=110,ephemeral-storage=100Gi");
     }
 
@@ -25,8 +27,12 @@ public final class NodeManifest extends Manifest<NodeManifest> {
 
     /** Gives the node NUMA cells, whose sums become its totals. Its kubelet aligns pods to them and reports on them. */
     public NodeManifest numa(Hardware hardware) {
-        hardware.total(Hardware.Cell::capacity).forEach((resource, amount) -> root.withObject("/status/capacity").put(resource, Amounts.format(resource, amount)));
-        hardware.total(Hardware.Cell::allocatable).forEach((resource, amount) -> root.withObject("/status/allocatable").put(resource, Amounts.format(resource, amount)));
+        hardware.total(Hardware.Cell::capacity)
+                .forEach((resource, amount) ->
+                        root.withObject("/status/capacity").put(resource, Amounts.format(resource, amount)));
+        hardware.total(Hardware.Cell::allocatable)
+                .forEach((resource, amount) ->
+                        root.withObject("/status/allocatable").put(resource, Amounts.format(resource, amount)));
         return annotation(Hardware.ANNOTATION, KubeJson.MAPPER.writeValueAsString(hardware));
     }
 

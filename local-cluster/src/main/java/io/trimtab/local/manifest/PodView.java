@@ -45,7 +45,10 @@ public record PodView(ObjectNode json) {
 
     /** Ready, and not terminating. */
     public boolean isReady() {
-        return !isTerminating() && condition("Ready").filter(ready -> ready.path("status").asString("").equals("True")).isPresent();
+        return !isTerminating()
+                && condition("Ready")
+                        .filter(ready -> ready.path("status").asString("").equals("True"))
+                        .isPresent();
     }
 
     /** Its kubelet could not align it to NUMA cells. */
@@ -58,7 +61,10 @@ public record PodView(ObjectNode json) {
     }
 
     public Optional<JsonNode> condition(String type) {
-        return json.at("/status/conditions").valueStream().filter(condition -> condition.path("type").asString("").equals(type)).findFirst();
+        return json.at("/status/conditions")
+                .valueStream()
+                .filter(condition -> condition.path("type").asString("").equals(type))
+                .findFirst();
     }
 
     public Optional<String> annotation(String key) {
@@ -72,7 +78,9 @@ public record PodView(ObjectNode json) {
 
     /** What the first container runs with, which follows a resize once the kubelet has carried it out. */
     public String runningRequest(String resource) {
-        return json.at("/status/containerStatuses/0/resources/requests").path(resource).asString("");
+        return json.at("/status/containerStatuses/0/resources/requests")
+                .path(resource)
+                .asString("");
     }
 
     /** Any field, by JSON pointer. */

@@ -11,8 +11,13 @@ public final class VpaManifest extends Manifest<VpaManifest> {
     private final Map<String, Object> recommendations = new LinkedHashMap<>();
 
     VpaManifest(JsonNode workload) {
-        super(ApiResource.VPAS, workload.at("/metadata/namespace").asString(), workload.at("/metadata/name").asString());
-        set("/spec/targetRef", Map.of("apiVersion", workload.path("apiVersion"), "kind", workload.path("kind"), "name", name()));
+        super(
+                ApiResource.VPAS,
+                workload.at("/metadata/namespace").asString(),
+                workload.at("/metadata/name").asString());
+        set(
+                "/spec/targetRef",
+                Map.of("apiVersion", workload.path("apiVersion"), "kind", workload.path("kind"), "name", name()));
     }
 
     /** Such as {@code Recreate} or {@code InPlaceOrRecreate}. */
@@ -31,7 +36,17 @@ public final class VpaManifest extends Manifest<VpaManifest> {
 
     /** Replaces the container's recommendation. Each list is written as {@code cpu=500m,memory=1Gi}. */
     public VpaManifest recommends(String container, String lowerBound, String target, String upperBound) {
-        recommendations.put(container, Map.of("containerName", container, "lowerBound", pairs(lowerBound), "target", pairs(target), "upperBound", pairs(upperBound)));
+        recommendations.put(
+                container,
+                Map.of(
+                        "containerName",
+                        container,
+                        "lowerBound",
+                        pairs(lowerBound),
+                        "target",
+                        pairs(target),
+                        "upperBound",
+                        pairs(upperBound)));
         return set("/status/recommendation/containerRecommendations", List.copyOf(recommendations.values()));
     }
 

@@ -9,6 +9,7 @@ import io.trimtab.common.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,12 +39,16 @@ class BinariesTest {
     void publishReleases() throws IOException {
         for (String program : List.of("kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl")) {
             served.put(KUBERNETES + program, program.getBytes(UTF_8));
-            served.put(KUBERNETES + program + ".sha256", digest(program.getBytes(UTF_8)).getBytes(UTF_8));
+            served.put(
+                    KUBERNETES + program + ".sha256",
+                    digest(program.getBytes(UTF_8)).getBytes(UTF_8));
         }
         byte[] archive = archiveOf("etcd-v3.6.5-linux-amd64/etcd", "etcd".getBytes(UTF_8));
         served.put("/v3.6.5/etcd-v3.6.5-linux-amd64.tar.gz", archive);
-        served.put("/v3.6.5/SHA256SUMS", ("00  other.zip\n" + digest(archive) + "  etcd-v3.6.5-linux-amd64.tar.gz\n").getBytes(UTF_8));
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        served.put(
+                "/v3.6.5/SHA256SUMS",
+                ("00  other.zip\n" + digest(archive) + "  etcd-v3.6.5-linux-amd64.tar.gz\n").getBytes(UTF_8));
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
                 byte[] body = served.get(exchange.getRequestURI().getPath());
@@ -84,7 +89,8 @@ class BinariesTest {
 
         assertThatThrownBy(() -> locate(""))
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContainingAll("kube-scheduler does not match its published SHA-256", "KUBEBUILDER_ASSETS", "micromamba");
+                .hasMessageContainingAll(
+                        "kube-scheduler does not match its published SHA-256", "KUBEBUILDER_ASSETS", "micromamba");
 
         served.put(KUBERNETES + "kube-scheduler", whole);
         assertThat(locate("").server("kube-scheduler")).hasContent("kube-scheduler");

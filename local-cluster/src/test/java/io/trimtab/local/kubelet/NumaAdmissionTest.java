@@ -38,7 +38,9 @@ class NumaAdmissionTest {
         var kubelet = new NumaAdmission(Hardware.of(policy, scope, 2, CELL));
         var verdicts = new ArrayList<String>();
         for (String pod : pods.split(";", -1)) {
-            verdicts.add(kubelet.admit("uid-" + verdicts.size(), guaranteed(pod)).map(List::toString).orElse("no"));
+            verdicts.add(kubelet.admit("uid-" + verdicts.size(), guaranteed(pod))
+                    .map(List::toString)
+                    .orElse("no"));
         }
         assertThat(String.join(" ", verdicts)).isEqualTo(expected);
     }
@@ -47,7 +49,9 @@ class NumaAdmissionTest {
     void alignsOnlyTheDevicesOfABurstablePod() {
         var kubelet = new NumaAdmission(Hardware.of(Policy.SINGLE_NUMA_NODE, Scope.CONTAINER, 2, CELL));
 
-        assertThat(kubelet.admit("a", PodDemand.of(pod("a", "a").requests("cpu=12,gpu=1").json()))).contains(List.of(0));
+        assertThat(kubelet.admit(
+                        "a", PodDemand.of(pod("a", "a").requests("cpu=12,gpu=1").json())))
+                .contains(List.of(0));
         assertThat(kubelet.available(0, "cpu")).isEqualTo(8000);
         assertThat(kubelet.available(0, "gpu")).isZero();
     }
@@ -55,7 +59,8 @@ class NumaAdmissionTest {
     @Test
     void fingerprintsPodsAsExportersDo() {
         assertThat(Fingerprint.of(List.of())).isEqualTo("pfp0v001ef46db3751d8e999");
-        assertThat(Fingerprint.of(List.of("shop/web-1", "shop/dpdk", "kube-system/kube-proxy-x7k2p"))).isEqualTo("pfp0v001a91502383aab8252");
+        assertThat(Fingerprint.of(List.of("shop/web-1", "shop/dpdk", "kube-system/kube-proxy-x7k2p")))
+                .isEqualTo("pfp0v001a91502383aab8252");
     }
 
     private static PodDemand guaranteed(String containers) {

@@ -1,0 +1,74 @@
+package io.trimtab.cli;
+
+import io.trimtab.cli.frame.Exit;
+import io.trimtab.cli.frame.StandardInput;
+import io.trimtab.cli.plan.PlanCommand;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code trimtab} command. Every subcommand is built on every start, so keep their static state light. */
+@Command(
+        name = "trimtab",
+        description = "Keeps a Kubernetes cluster's nodes and pods in trim.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        subcommands = {
+            PlanCommand.class,
+        })
+public final class Trimtab implements StandardInput {
+    /** The commands that stay up. The others print results, and are spared the start-up of a logging system. */
+    private static final Set<String> LOGGING_COMMANDS = Set.of("run", "demo", "agent");
+
+    private final InputStream in;
+
+    private Trimtab(InputStream in) {
+        this.in = in;
+    }
+
+    public static void main(String[] args) {
+        if (args.length == 0 || !LOGGING_COMMANDS.contains(args[0])) {
+            System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+            System.setProperty("slf4j.internal.verbosity", "WARN");
+        }
+        System.exit(execute(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+    }
+
+    /** Runs one command in this process, and gives its exit status. */
+    public static int execute(InputStream in, PrintWriter out, PrintWriter err, String... args) {
+        var commandLine = new CommandLine(new Trimtab(in))
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, given) -> Exit.badUsage(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure, err));
+        try {
+            return Exit.unlessUnwritten(commandLine.execute(args), out, err);
+        } catch (OutOfMemoryError full) {
+            return Exit.report(full, err);
+        } finally {
+            err.flush();
+        }
+    }
+
+    @Override
+    public InputStream stream() {
+        return in;
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), StandardCharsets.UTF_8)), true);
+    }
+}

@@ -1,0 +1,51 @@
+package io.trimtab.cli.input;
+
+import java.util.HashMap;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** A YAML document's anchors. An alias shares its anchor's node, but counts toward the limits as a copy would. */
+final class Anchors {
+    private final Map<String, JsonNode> byName = new HashMap<>();
+    private int objectLine;
+    private int nodes;
+    private long characters;
+
+    void startDocument() {
+        byName.clear();
+    }
+
+    void startObject(int line) {
+        objectLine = line;
+        nodes = 0;
+        characters = 0;
+    }
+
+    /** Called once the node is whole, so that none can hold itself. */
+    void define(String name, JsonNode node) {
+        byName.put(name, node);
+    }
+
+    JsonNode expand(String name, int depth, int line) {
+        JsonNode node = byName.get(name);
+        if (node == null) {
+            throw new Problem(line, "the alias *%s has no complete anchor before it in this document".formatted(name));
+        }
+        count(node, depth, line);
+        return node;
+    }
+
+    private void count(JsonNode node, int depth, int line) {
+        if (++nodes > Limits.ALIASED_NODES) {
+            throw Limits.tooManyAliased(line);
+        }
+        if (node.isContainer() && depth > Limits.DEPTH) {
+            throw Limits.tooDeep(line);
+        }
+        characters += node.isString() ? node.asString().length() : node.propertyNames().stream().mapToLong(String::length).sum();
+        if (characters > Limits.OBJECT_BYTES) {
+            throw Limits.tooLarge(objectLine);
+        }
+        node.values().forEach(child -> count(child, depth + 1, line));
+    }
+}

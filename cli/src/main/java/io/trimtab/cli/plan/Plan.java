@@ -1,0 +1,31 @@
+package io.trimtab.cli.plan;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.decide.Service;
+import io.trimtab.common.decide.Snapshot;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.view.View;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One round of every service over one snapshot. */
+record Plan(List<By<Action>> actions, List<By<Hold>> holds, int nodes, int pods) {
+    record By<T>(String service, T item) {}
+
+    static Plan of(List<Service<?>> services, View view, Instant now) {
+        var actions = new ArrayList<By<Action>>();
+        var holds = new ArrayList<By<Hold>>();
+        for (Service<?> service : services) {
+            Decision decision = new Snapshot(view).plan(service, now);
+            decision.actions().stream()
+                    .filter(action -> !(action.command() instanceof Command.RaiseEvent))
+                    .forEach(action -> actions.add(new By<>(service.name(), action)));
+            decision.holds().forEach(hold -> holds.add(new By<>(service.name(), hold)));
+        }
+        return new Plan(actions, holds, view.all(Kinds.NODE).size(), view.all(Kinds.POD).size());
+    }
+}

@@ -1,9 +1,9 @@
 package io.trimtab.cli.frame;
 
+import io.trimtab.common.app.CommonSettings;
+import io.trimtab.common.app.ServiceModule;
 import io.trimtab.common.decide.Service;
 import io.trimtab.common.project.KeptAnnotations;
-import io.trimtab.common.rules.Platform;
-import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
 import java.util.ArrayList;
@@ -27,11 +27,9 @@ public final class Catalog {
         return services;
     }
 
-    /** Any other {@code trimtab.*} key is bad input. */
-    public static List<Setting<?>> settings() {
-        var settings = new ArrayList<Setting<?>>();
-        settings.addAll(Safety.SETTINGS);
-        settings.addAll(Platform.SETTINGS);
+    /** The services that {@code run} starts. */
+    public static List<ServiceModule> modules() {
+        var modules = new ArrayList<ServiceModule>();
         // watcher
 
         // health
@@ -46,6 +44,13 @@ public final class Catalog {
 
         // console
 
+        return modules;
+    }
+
+    /** Any other {@code trimtab.*} key is bad input. */
+    public static List<Setting<?>> settings() {
+        var settings = new ArrayList<>(CommonSettings.ALL);
+        modules().forEach(module -> settings.addAll(module.settings()));
         // agent
 
         return settings.stream().distinct().toList();

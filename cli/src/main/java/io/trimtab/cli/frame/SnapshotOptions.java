@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 
 /** Where a command that decides once gets its cluster and its clock. */
 public final class SnapshotOptions {
-    @Spec
+    @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
     @Option(names = {"-f", "--filename"}, paramLabel = "FILE|DIR|-", order = 10, description = "Kubernetes objects as YAML or JSON, in place of a cluster. Repeatable.")

@@ -22,7 +22,11 @@ public record NodeFacts(String node, Spec spec) implements Stored {
 
     public record Cpu(List<String> flags, @Nullable String online, @Nullable Integer threadsPerCore) {}
 
-    public record Cell(int id, @Nullable String cpus, @Nullable Long memoryBytes, Map<String, Long> hugepages) {}
+    /**
+     * @param cpus blank for a cell that has only memory
+     * @param hugepages how many pages there are of each size, such as {@code 2Mi}
+     */
+    public record Cell(int id, @Nullable String cpus, @Nullable Long memoryBytes, @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.SKIP) Map<String, Long> hugepages) {}
 
     /** @param hyperv null when it is not known; an empty list is an answer */
     public record Libvirt(@Nullable String arch, List<String> usableModels, List<String> unusableModels, List<String> features, List<String> machineTypes,
@@ -31,8 +35,21 @@ public record NodeFacts(String node, Spec spec) implements Stored {
 
     public record HostModel(@Nullable String name, @Nullable String vendor, List<String> requiredFeatures) {}
 
-    public record Tsc(long frequency, boolean scalable) {}
+    /** @param frequency in Hz */
+    public record Tsc(@Nullable Long frequency, boolean scalable) {}
 
-    /** What became of a pin: {@code Pinned}, or the reason why not. */
-    public record PinStatus(String pod, String uid, String state, String message) {}
+    /**
+     * What became of a {@link Pin}. An agent keeps and reports a pin until it reads its tombstone or the pod ends, so after
+     * a loss of Kafka's data this is the only trace of a pin that is still to be undone.
+     *
+     * @param state {@code Pinned}, or the reason why not
+     */
+    public record PinStatus(String pod, String podUid, String uid, String state, String message) {
+        public static final String PINNED = "Pinned";
+
+        /** The id of the pin, and of its pod. */
+        public String pinId() {
+            return pod + "/" + podUid;
+        }
+    }
 }

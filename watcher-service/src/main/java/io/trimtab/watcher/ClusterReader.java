@@ -1,0 +1,128 @@
+package io.trimtab.watcher;
+
+import io.trimtab.common.BadInputException;
+import io.trimtab.common.model.Api;
+import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Stored;
+import io.trimtab.common.settings.Setting;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.common.view.Change;
+import io.trimtab.common.view.Store;
+import io.trimtab.kube.KubeClient;
+import io.trimtab.kube.KubeException;
+import io.trimtab.watcher.mirror.Sighting;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads once, and without writing, what the watcher follows. */
+public final class ClusterReader {
+    private static final int ATTEMPTS = 4;
+
+    /**
+     * @param store malformed objects, and custom workloads whose {@code /scale} could not be read, are {@code Unknown}s in it
+     * @param unread the kinds that the store holds in part or not at all, each with a message that names the cause and the
+     *     cure. Nothing may be decided from those. A kind whose CRD is not installed is empty, and not among them.
+     */
+    public record Reading(Store store, Map<Kind<?>, String> unread) {}
+
+    private final KubeClient kube;
+    private final Catalog catalog;
+    private final Store store = new Store();
+    private final Map<Kind<?>, String> unread = new LinkedHashMap<>();
+    private final ScaleTargets targets = new ScaleTargets();
+
+    private ClusterReader(KubeClient kube, Settings settings) {
+        this.kube = kube;
+        this.catalog = new Catalog(kube, settings);
+    }
+
+    /** The settings that it reads, besides {@link Safety}'s. */
+    public static List<Setting<?>> settings() {
+        return WatcherSettings.ALL;
+    }
+
+    /** @throws BadInputException when the API server stops answering */
+    public static Reading read(KubeClient kube, Settings settings) {
+        try {
+            return new ClusterReader(kube, settings).readAll();
+        } catch (KubeException failure) {
+            throw new BadInputException(failure.getMessage() + ". Check that the cluster is healthy, and try again.", failure);
+        }
+    }
+
+    private Reading readAll() {
+        catalog.builtIn().forEach(this::list);
+        Catalog.CUSTOM.forEach(this::listCustom);
+        var scales = new Scales(kube, store.all(Kinds.API));
+        for (ScaleTarget target : targets.wanted()) {
+            try {
+                scales.read(target).ifPresent(this::keep);
+            } catch (KubeException failure) {
+                keep(Scales.unreadable(target, failure));
+            }
+        }
+        // No rule reads the cluster's UID, so the right to get it is not asked for.
+        store.put(catalog.source(""));
+        return new Reading(store, Collections.unmodifiableMap(unread));
+    }
+
+    private void listCustom(Catalog.Custom custom) {
+        String crdsUnread = unread.get(Kinds.API);
+        Api crd = store.get(Kinds.API, custom.crdName());
+        if (crdsUnread != null) {
+            unread.put(custom.feed().kind(), crdsUnread);
+        } else if (crd != null) {
+            String version = custom.versionIn(crd);
+            if (version == null) {
+                unread.put(custom.feed().kind(), custom.unreadable(crd));
+            } else {
+                list(catalog.custom(custom, version));
+            }
+        }
+    }
+
+    private void list(Resource resource) {
+        var backoff = new Backoff();
+        while (true) {
+            var kept = new ArrayList<Stored>();
+            try {
+                targets.clear(resource.feed());
+                resource.request().list(parser -> {
+                    Sighting sighting = resource.project(resource.read(parser));
+                    targets.put(resource.feed(), sighting);
+                    keep(sighting).ifPresent(kept::add);
+                });
+                return;
+            } catch (KubeException failure) {
+                kept.forEach(object -> store.put(Kinds.of(object), object.id(), null));
+                if (failure.isForbidden() || failure.isNotFound()) {
+                    unread.putIfAbsent(resource.feed().kind(), String.valueOf(failure.getMessage()));
+                    return;
+                }
+                if (!(failure.isTransient() || failure.isGone()) || backoff.failures() + 1 == ATTEMPTS || !pause(backoff.next(failure.retryAfter()))) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    private Optional<Stored> keep(Sighting sighting) {
+        return store.put(sighting.inView()).map(Change::after);
+    }
+
+    private static boolean pause(Duration pause) {
+        try {
+            Thread.sleep(pause.toMillis());
+            return true;
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

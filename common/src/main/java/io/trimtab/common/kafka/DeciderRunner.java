@@ -69,6 +69,11 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
         return inspect(engine -> Optional.of(reader.apply(engine.view())));
     }
 
+    /** As {@link Engine#unsynced}. */
+    public Map<String, String> unsynced() {
+        return inspect(engine -> Optional.of(engine.unsynced())).orElse(Map.of());
+    }
+
     /** Called on the service's thread, for the outcomes of this replica's keys. */
     public void onOutcome(Consumer<Outcome> listener) {
         outcomeListeners.add(listener);

@@ -162,6 +162,11 @@ public final class Engine<R extends Rules> {
         return assignment == null ? Stream.empty() : assignment.ledger().all(Held.KIND);
     }
 
+    /** The kinds of the view that the watcher cannot vouch for, with causes. Only a read-only service is ready despite them. */
+    public Map<String, String> unsynced() {
+        return replica.unsynced();
+    }
+
     public Optional<Instant> oldestMarker() {
         return replica.oldestMarker();
     }
@@ -227,7 +232,8 @@ public final class Engine<R extends Rules> {
         if (!catchingUp.isEmpty()) {
             return Optional.of("reading " + catchingUp.firstKey());
         }
-        return replica.problem(now.minus(limits.maxStaleness())).or(this::watcherProblem);
+        boolean decides = service.scaling() != Service.Scaling.READ_ONLY;
+        return replica.problem(now.minus(limits.maxStaleness()), decides).or(this::watcherProblem);
     }
 
     private Optional<String> watcherProblem() {

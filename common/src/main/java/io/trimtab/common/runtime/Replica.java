@@ -109,18 +109,32 @@ final class Replica {
         return readings.entrySet().stream().filter(entry -> entry.getValue().sync().hasDiverged()).map(Map.Entry::getKey).collect(Collectors.toSet());
     }
 
-    /** Why the view cannot be trusted, if it cannot. */
-    Optional<String> problem(Instant oldestMarker) {
+    /**
+     * Why the view cannot be trusted, if it cannot.
+     *
+     * @param needsEveryKind whether one kind that the watcher cannot vouch for spoils the whole view
+     */
+    Optional<String> problem(Instant oldestMarker, boolean needsEveryKind) {
         for (Map.Entry<Partition, Reading> entry : readings.entrySet()) {
             Reading reading = entry.getValue();
             if (entry.getKey().topic().hasMarkers()) {
-                Optional<String> problem = reading.sync().problem(reading.kinds().keySet(), shardCount, oldestMarker);
+                Optional<String> problem = reading.sync().problem(needsEveryKind ? reading.kinds().keySet() : Set.of(), shardCount, oldestMarker);
                 if (problem.isPresent()) {
                     return Optional.of(entry.getKey() + ": " + problem.get());
                 }
             }
         }
         return Optional.empty();
+    }
+
+    Map<String, String> unsynced() {
+        var causes = new TreeMap<String, String>();
+        readings.values().forEach(reading -> reading.sync().unsynced().forEach((kind, cause) -> {
+            if (reading.kinds().containsKey(kind)) {
+                causes.put(kind, cause);
+            }
+        }));
+        return causes;
     }
 
     Optional<Instant> oldestMarker() {

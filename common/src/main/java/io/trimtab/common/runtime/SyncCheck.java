@@ -4,6 +4,7 @@ import io.trimtab.common.bus.Digest;
 import io.trimtab.common.bus.Marker;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,11 @@ final class SyncCheck {
 
     Optional<Instant> markedAt() {
         return Optional.ofNullable(latest).map(Marker::at);
+    }
+
+    /** The kinds that the latest marker does not vouch for, each with the cause. */
+    Map<String, String> unsynced() {
+        return latest == null ? Map.of() : latest.unsynced();
     }
 
     Optional<String> problem(Collection<String> kinds, int shards, Instant oldest) {

@@ -1,6 +1,7 @@
 package io.trimtab.common.action;
 
 import io.trimtab.common.Text;
+import io.trimtab.common.model.Unknown;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,10 @@ public record Hold(Target target, String reason, String message, @Nullable Insta
 
     public Hold(Target target, String reason, String message) {
         this(target, reason, message, null, null);
+    }
+
+    public static Hold unreadable(Unknown unknown) {
+        return new Hold(Target.of(unknown), INVALID_OBJECT, unknown.describe());
     }
 
     public static Hold ruleFailed(Target target, RuntimeException failure) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -43,6 +44,8 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
     private final Clock clock = Clock.tickMillis(ZoneOffset.UTC);
     private final Worker worker;
     private final List<Consumer<Outcome>> outcomeListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> scrapeListeners = new CopyOnWriteArrayList<>();
+    private final Map<String, String> fixedFigures = new ConcurrentHashMap<>();
     private final MultiGauge holds;
     private volatile @Nullable Connection<R> connection;
     private volatile boolean running;
@@ -79,6 +82,16 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
         outcomeListeners.add(listener);
     }
 
+    /** Called before each scrape, for the service's own gauges. */
+    public void onScrape(Runnable listener) {
+        scrapeListeners.add(listener);
+    }
+
+    /** Adds a figure, such as a setting that the console needs, to each heartbeat. */
+    public void announce(String figure, String value) {
+        fixedFigures.put(figure, value);
+    }
+
     @Override
     public String name() {
         return service.name();
@@ -99,7 +112,7 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
 
     @Override
     public Map<String, String> figures() {
-        var figures = new TreeMap<String, String>();
+        var figures = new TreeMap<>(fixedFigures);
         figures.put(Status.LAG, Long.toString(lag()));
         figures.put(Status.DRY_RUN, Boolean.toString(limits.dryRun()));
         markerAge().ifPresent(age -> figures.put(Status.MARKER_AGE_MILLIS, Long.toString(age.toMillis())));
@@ -109,6 +122,7 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
 
     @Override
     public void refreshMetrics() {
+        scrapeListeners.forEach(Runnable::run);
         Map<String, Long> byReason = inspect(engine -> Optional.of(engine.holds().collect(Collectors.groupingBy(held -> held.hold().reason(), Collectors.counting())))).orElse(Map.of());
         holds.register(byReason.entrySet().stream().map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue())).toList(), true);
     }

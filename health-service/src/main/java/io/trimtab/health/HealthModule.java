@@ -1,0 +1,28 @@
+package io.trimtab.health;
+
+import io.trimtab.common.app.ServiceModule;
+import io.trimtab.common.settings.Setting;
+import io.trimtab.common.settings.Settings;
+import java.util.List;
+
+public final class HealthModule implements ServiceModule {
+    @Override
+    public String name() {
+        return HealthService.NAME;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return HealthSettings.ALL;
+    }
+
+    @Override
+    public void check(Settings settings) {
+        HealthSettings.from(settings);
+    }
+
+    @Override
+    public Class<?> configuration() {
+        return HealthConfiguration.class;
+    }
+}

@@ -1,0 +1,25 @@
+package io.trimtab.health;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the metrics show.
+ *
+ * @param own the counts of this replica's nodes
+ * @param down the agents that are not up, by node
+ */
+record HealthReport(List<Agent> agents, Totals own, Totals cluster, Map<String, List<AgentState>> down, Instant at) {
+
+    long nodes(Agent agent, AgentState.Phase phase) {
+        if (phase == AgentState.Phase.UP) {
+            return (long) own.of(agent.name()).watched() - own.of(agent.name()).down();
+        }
+        return down.values().stream().flatMap(List::stream).filter(state -> state.name().equals(agent.name()) && state.phase() == phase).count();
+    }
+
+    boolean isOpen(Agent agent, HealthSettings.Brake brake) {
+        return cluster.of(agent.name()).watched() > 0 && cluster.whyOpen(agent.name(), brake, Instant.MIN, at).isPresent();
+    }
+}

@@ -1,0 +1,184 @@
+package io.trimtab.health;
+
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Target;
+import io.trimtab.common.bus.Shards;
+import io.trimtab.common.decide.Context;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.decide.Tally;
+import io.trimtab.common.model.Api;
+import io.trimtab.common.model.Cnr;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Namespace;
+import io.trimtab.common.model.Node;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Stored;
+import io.trimtab.common.model.Taint;
+import io.trimtab.common.model.Unknown;
+import io.trimtab.common.rules.Breaker;
+import io.trimtab.common.rules.HealthTaints;
+import io.trimtab.common.view.Change;
+import io.trimtab.common.view.View;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Has a key for each node and, when running live, one for each shard's tally. */
+final class HealthRules implements Rules {
+    private final HealthSettings settings;
+    private final Context context;
+    private final View view;
+    private final Consumer<Pod> agentPodSeen;
+    private final Census census;
+    private final Map<String, Integer> tallyKeys = new TreeMap<>();
+    /** The agents whose handler can work in this cluster. */
+    private List<Agent> agents = List.of();
+    /** What the nodes with an agent down were last decided on. */
+    private Totals totals = new Totals(Map.of(), Instant.MIN);
+
+    private final SortedSet<String> heldByBreaker = new TreeSet<>();
+
+    HealthRules(HealthSettings settings, Context context, Consumer<Pod> agentPodSeen) {
+        this.settings = settings;
+        this.context = context;
+        this.view = context.view();
+        this.agentPodSeen = agentPodSeen;
+        this.census = new Census(context.shards());
+        if (context.live()) {
+            context.shards().mine().forEach(shard -> tallyKeys.put(Shards.key(shard), shard));
+        }
+        countAll();
+    }
+
+    @Override
+    public Collection<String> keys() {
+        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream().map(Unknown::route).filter(route -> !Site.unreadableAt(route, view).isEmpty());
+        return Stream.of(tallyKeys.keySet().stream(), view.all(Kinds.NODE).stream().map(Node::name), unreadable).flatMap(keys -> keys).distinct().sorted().toList();
+    }
+
+    @Override
+    public void changed(Change change) {
+        for (Stored side : change.sides()) {
+            if (side instanceof Pod pod && pod.nodeName() != null) {
+                if (settings.isAgent(pod)) {
+                    recount(pod.nodeName());
+                } else if (census.nodesWithAgentDown().contains(pod.nodeName())) {
+                    context.wake(pod.nodeName());
+                }
+            } else if (side instanceof Node node) {
+                recount(node.name());
+            } else if (side instanceof Cnr cnr) {
+                context.wake(cnr.name());
+            } else if (side instanceof Unknown unknown && !unknown.route().isEmpty()) {
+                recount(unknown.route());
+            } else if (side instanceof Namespace) {
+                census.nodesWithAgentDown().forEach(context::wake);
+            } else if (side instanceof Api api && api.name().equals(Api.CNR)) {
+                countAll();
+                keys().forEach(context::wake);
+            } else if (side instanceof Tally tally && !tallyKeys.containsKey(tally.key())) {
+                retotal();
+                heldByBreaker.forEach(context::wake);
+            }
+        }
+    }
+
+    @Override
+    public Decision decide(String key, Instant now) {
+        Integer shard = tallyKeys.get(key);
+        if (shard != null) {
+            // Brings the figures in the holds up to date, without a pass over them for each node that fails.
+            heldByBreaker.forEach(context::wake);
+            return new Decision.Builder().remember(census.tally(shard, now)).lookAgain(now.plus(Breaker.TALLY_INTERVAL)).build();
+        }
+        heldByBreaker.remove(key);
+        Site site = Site.of(key, view, agents);
+        if (site == null) {
+            return withoutNode(key);
+        }
+        Api api = view.get(Kinds.API, Api.CNR);
+        Taint cnrTaint = api != null && api.legacyTaints() ? HealthTaints.LEGACY_CNR : HealthTaints.CNR;
+        Decision decision = new NodeRound(settings, site, findings(site, now), totals, cnrTaint, view, context.live(), now).decide();
+        if (decision.holds().stream().anyMatch(hold -> settings.brakes().stream().anyMatch(brake -> brake.holdReason().equals(hold.reason())))) {
+            heldByBreaker.add(key);
+        }
+        return decision;
+    }
+
+    @Override
+    public Target subject(String key) {
+        return Target.node(key, view);
+    }
+
+    HealthReport report(Instant now) {
+        var down = new TreeMap<String, List<AgentState>>();
+        for (String node : census.nodesWithAgentDown()) {
+            Site site = Site.of(node, view, agents);
+            down.put(node, site == null ? List.of() : findings(site, now).stream().map(Finding::state).filter(state -> state.phase() != AgentState.Phase.UP).toList());
+        }
+        return new HealthReport(agents, census.own(), totals, down, now);
+    }
+
+    private List<Finding> findings(Site site, Instant now) {
+        // A snapshot has no history: it takes a missing agent to have been missing for as long as the node has been there.
+        Instant missingSince = context.live() ? now : Objects.requireNonNullElse(site.node().created(), now);
+        List<Outage> outages = context.memos(site.node().name(), Outage.KIND).stream().filter(outage -> outage.nodeUid().equals(site.node().uid())).toList();
+        return site.agents().stream().map(agent -> Finding.of(agent, site, outages, missingSince, now)).toList();
+    }
+
+    /** A Node that is gone takes its outages with it; one that cannot be read keeps them. */
+    private Decision withoutNode(String key) {
+        Unknown node = view.unknown(Kinds.NODE, key);
+        if (node == null) {
+            return Decision.NOTHING;
+        }
+        var decision = new Decision.Builder().hold(Hold.unreadable(node));
+        context.memos(key, Outage.KIND).forEach(decision::remember);
+        return decision.build();
+    }
+
+    private void countAll() {
+        boolean cnrsServed = view.get(Kinds.API, Api.CNR) != null || (!context.live() && !view.all(Kinds.CNR).isEmpty());
+        agents = settings.agents().stream().filter(agent -> cnrsServed || !agent.handler().usesCnrs()).toList();
+        view.all(Kinds.NODE).forEach(node -> count(node.name()));
+        totals = census.totals(view);
+    }
+
+    private boolean count(String node) {
+        Site site = Site.of(node, view, agents);
+        if (site != null && context.live()) {
+            site.pods().stream().filter(settings::isAgent).forEach(agentPodSeen);
+        }
+        return census.count(node, site == null ? Map.of() : site.counts());
+    }
+
+    private void recount(String node) {
+        context.wake(node);
+        if (count(node)) {
+            context.wake(Shards.key(context.shards().shardOf(node)));
+            retotal();
+        }
+    }
+
+    private void retotal() {
+        Totals before = totals;
+        totals = census.totals(view);
+        for (Agent agent : agents) {
+            Tally.Count was = before.of(agent.name());
+            Tally.Count is = totals.of(agent.name());
+            if ((was.withPod() > 0) != (is.withPod() > 0)) {
+                keys().forEach(context::wake);
+            } else if (settings.brakes().stream().anyMatch(brake -> Breaker.isOpen(was, brake.threshold()) != Breaker.isOpen(is, brake.threshold()))) {
+                census.nodesWithAgentDown().forEach(context::wake);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.trimtab.health;
+
+import io.trimtab.common.decide.Tally;
+import io.trimtab.common.model.Cnr;
+import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Node;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Unknown;
+import io.trimtab.common.view.Index;
+import io.trimtab.common.view.View;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node, with all that health knows of it.
+ *
+ * @param pods by name
+ * @param agents those that are watched here
+ * @param unreadable its pods, or its CNR, that could not be read
+ */
+record Site(Node node, @Nullable Cnr cnr, List<Pod> pods, List<Agent> agents, List<Unknown> unreadable) {
+
+    /** @param agents those whose handler can work in this cluster */
+    static @Nullable Site of(String name, View view, List<Agent> agents) {
+        Node node = view.get(Kinds.NODE, name);
+        if (node == null) {
+            return null;
+        }
+        return new Site(node, view.get(Kinds.CNR, name),
+                view.find(Index.PODS_BY_NODE, name).stream().sorted(Comparator.comparing(Pod::namespace).thenComparing(Pod::name).thenComparing(Pod::uid)).toList(),
+                agents.stream().filter(agent -> agent.nodes().matches(node.labels())).toList(),
+                unreadableAt(name, view));
+    }
+
+    static List<Unknown> unreadableAt(String node, View view) {
+        return view.find(Index.UNKNOWNS_BY_ROUTE, node).stream()
+                .filter(unknown -> unknown.is(Kinds.POD) || unknown.is(Kinds.NODE) || unknown.is(Kinds.CNR))
+                .sorted(Comparator.comparing(Unknown::id))
+                .toList();
+    }
+
+    boolean isUp(Agent agent) {
+        return agent.podsAmong(pods).stream().anyMatch(Pod::isReady);
+    }
+
+    boolean cannotRead(Kind<?> kind) {
+        return unreadable.stream().anyMatch(unknown -> unknown.is(kind));
+    }
+
+    /** What this node adds to each of its agents' counts. */
+    Map<String, Tally.Count> counts() {
+        return agents.stream().collect(Collectors.toMap(Agent::name, agent -> new Tally.Count(1, isUp(agent) ? 0 : 1, agent.podsAmong(pods).isEmpty() ? 0 : 1)));
+    }
+}

@@ -6,10 +6,10 @@ import io.trimtab.common.model.Selector.Requirement;
 import java.util.stream.Stream;
 
 /** Selectors in their structured form. */
-final class Selectors {
+public final class Selectors {
     private Selectors() {}
 
-    static Selector labelSelector(Field selector) {
+    public static Selector labelSelector(Field selector) {
         return new Selector(Stream.of(Selector.of(selector.at("matchLabels").strings()), expressions(selector.at("matchExpressions")))
                 .flatMap(part -> part.requirements().stream())
                 .toList());

@@ -1,0 +1,43 @@
+package io.trimtab.actuator;
+
+import io.trimtab.actuator.core.Actuator;
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.bus.Topic;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Serves the actions lane, in order for each target. Work on nodes has its own threads, so a relabelling delays no resize. */
+final class ActionServer implements Lane.Server {
+    private final Actuator actuator;
+    private final Consumer<Outcome> outcomes;
+    private final Sequencer targets = new Sequencer();
+    private final Executor labels = Pools.of("labels", 4);
+    private final Executor others = Pools.of("actions", 8);
+
+    ActionServer(Actuator actuator, Consumer<Outcome> outcomes) {
+        this.actuator = actuator;
+        this.outcomes = outcomes;
+    }
+
+    @Override
+    public CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
+        return CompletableFuture.allOf(batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
+        Action action = order.action();
+        Runnable work = () -> {
+            if (stillOurs.getAsBoolean()) {
+                outcomes.accept(actuator.apply(order, Topic.ACTIONS));
+            }
+        };
+        Executor threads = action.command() instanceof Command.LabelNode ? labels : others;
+        return targets.after(action.route(), () -> CompletableFuture.runAsync(work, threads));
+    }
+}

@@ -1,0 +1,17 @@
+package io.trimtab.actuator;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.kube.KubeSettings;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+class ActuatorConfiguration {
+    /** A connection of its own, so that the watcher's lists in the same process do not queue ahead of a write. */
+    @Bean
+    ActuatorRunner actuatorRunner(Settings settings, Bus bus, MeterRegistry meters) {
+        return new ActuatorRunner(settings, KubeSettings.connect(settings), bus, meters);
+    }
+}

@@ -1,0 +1,100 @@
+package io.trimtab.actuator;
+
+import io.trimtab.actuator.core.Actuator;
+import io.trimtab.actuator.core.Cluster;
+import io.trimtab.actuator.core.ClusterException;
+import io.trimtab.actuator.core.Live;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.action.Target;
+import io.trimtab.common.action.Verdict;
+import io.trimtab.common.bus.Topic;
+import io.trimtab.common.project.MalformedException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Serves the bindings lane. The order in which a kubelet admits pods decides their cells, and the scheduler does not keep
+ * the order in which gates were lifted: so each node's next pod waits until the previous one is bound. No thread waits.
+ */
+final class BindingServer implements Lane.Server {
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    private static final long FIRST_LOOK_MILLIS = 15;
+    private static final long SLOWEST_LOOK_MILLIS = 120;
+
+    private record Released(Target pod, long atNanos) {
+        long millisLeft() {
+            return LONGEST_WAIT.minusNanos(System.nanoTime() - atNanos).toMillis();
+        }
+    }
+
+    private final Actuator actuator;
+    private final Cluster cluster;
+    private final Consumer<Outcome> outcomes;
+    private final Sequencer nodes = new Sequencer();
+    private final Executor threads = Pools.of("bindings", 16);
+    /** By node. A successor starts without it, and so does not wait for the pod that was released last. */
+    private final Map<String, Released> released = new ConcurrentHashMap<>();
+
+    BindingServer(Actuator actuator, Cluster cluster, Consumer<Outcome> outcomes) {
+        this.actuator = actuator;
+        this.cluster = cluster;
+        this.outcomes = outcomes;
+    }
+
+    @Override
+    public CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
+        released.values().removeIf(previous -> previous.millisLeft() <= 0);
+        return CompletableFuture.allOf(batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
+        String node = order.action().route();
+        return nodes.after(node, () -> previousBound(node, FIRST_LOOK_MILLIS).thenRunAsync(() -> {
+            if (stillOurs.getAsBoolean()) {
+                apply(node, order);
+            }
+        }, threads));
+    }
+
+    private void apply(String node, Order order) {
+        Outcome outcome = actuator.apply(order, Topic.BINDINGS);
+        if (outcome.verdict().result() == Verdict.Result.APPLIED && order.action().command() instanceof Command.PlacePod) {
+            released.put(node, new Released(order.action().target(), System.nanoTime()));
+        }
+        outcomes.accept(outcome);
+    }
+
+    private CompletableFuture<Boolean> previousBound(String node, long lookInMillis) {
+        Released previous = released.get(node);
+        if (previous == null || previous.millisLeft() <= 0) {
+            return CompletableFuture.completedFuture(true);
+        }
+        Executor later = CompletableFuture.delayedExecutor(Math.min(lookInMillis, previous.millisLeft()), TimeUnit.MILLISECONDS, threads);
+        return CompletableFuture.supplyAsync(() -> isBoundOrGone(previous.pod()), later).thenCompose(bound -> {
+            if (bound) {
+                released.remove(node, previous);
+            }
+            return previousBound(node, Math.min(2 * lookInMillis, SLOWEST_LOOK_MILLIS));
+        });
+    }
+
+    private boolean isBoundOrGone(Target target) {
+        try {
+            return cluster.pod(target.namespace(), target.name())
+                    .map(Live::object)
+                    .filter(pod -> pod.uid().equals(target.uid()) && pod.nodeName() == null)
+                    .isEmpty();
+        } catch (ClusterException | MalformedException unknown) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package io.trimtab.actuator.core;
+
+import io.trimtab.common.model.Cnr;
+import io.trimtab.common.model.Node;
+import io.trimtab.common.model.Owner;
+import io.trimtab.common.model.Pause;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Selector;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** What the actuator asks of the API server. Nothing is cached, and any call may throw {@link ClusterException}. */
+public interface Cluster {
+    /** A PodDisruptionBudget: of the pods that it selects, so many must stay Ready. */
+    record PodBudget(String name, Selector selector, int desiredHealthy) {}
+
+    Optional<Live<Pod>> pod(String namespace, String name);
+
+    Optional<Live<Node>> node(String name);
+
+    Optional<Live<Cnr>> cnr(String name);
+
+    List<Pod> podsIn(String namespace, Selector selector);
+
+    List<Pod> podsOn(String node, Selector selector);
+
+    /** The replicas that a controller wants, if it exists and says. */
+    OptionalInt size(String namespace, Owner controller);
+
+    List<PodBudget> podBudgets(String namespace);
+
+    Optional<Pause> pause();
+
+    void write(Write write);
+}

@@ -1,0 +1,27 @@
+package io.trimtab.actuator.core;
+
+import java.util.Optional;
+
+/** What a lane adds to the checks that every order gets. One instance serves one delivery of one order. */
+interface Guard {
+    Guard NONE = new Guard() {};
+
+    /** A reason to stop that needs no request. */
+    default Optional<Step.Stop> beforeReading() {
+        return Optional.empty();
+    }
+
+    /** A reason to stop, given the target as it is now. It writes nothing, so a dry run gets it too. */
+    default Optional<Step.Stop> lookAgain(Step.Go go) {
+        return Optional.empty();
+    }
+
+    /** The last thing before the write. */
+    default void commit(Step.Go go) {}
+
+    /** The write succeeded. */
+    default void written() {}
+
+    /** The write may or may not have been applied. */
+    default void unanswered() {}
+}

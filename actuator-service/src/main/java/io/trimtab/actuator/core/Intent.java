@@ -1,0 +1,46 @@
+package io.trimtab.actuator.core;
+
+import io.trimtab.common.action.Target;
+import io.trimtab.common.bus.Message;
+import io.trimtab.common.bus.Topic;
+import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.Stored;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The actuator's promise, stored before the write, that it may carry out an order of the disruptions lane. A later
+ * record with the same id says what came of it.
+ *
+ * @param landsBy no write for it reaches the cluster after this
+ * @param token what it took from a rate's bucket
+ */
+public record Intent(String id, Target target, Effect effect, State state, Instant landsBy, @Nullable Token token) implements Stored {
+    public static final Kind<Intent> KIND = new Kind<>("Intent", Intent.class);
+
+    public enum Effect {
+        EVICTS,
+        RESTARTS,
+        /** It only draws on a rate. */
+        NONE
+    }
+
+    public enum State {
+        /** The write may have been applied, or may yet be. */
+        OPEN,
+        DONE,
+        /** Nothing was written. */
+        DROPPED
+    }
+
+    /** @param fullAt when the bucket is full again, if nothing else draws on it */
+    public record Token(String bucket, @Nullable String ticket, Instant drawnAt, Instant fullAt) {}
+
+    public Message toMessage() {
+        return Message.of(Topic.INTENTS, KIND, "", this);
+    }
+
+    Intent become(State next, Instant latestWrite) {
+        return new Intent(id, target, effect, next, latestWrite, token);
+    }
+}

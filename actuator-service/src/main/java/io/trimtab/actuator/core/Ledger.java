@@ -1,0 +1,45 @@
+package io.trimtab.actuator.core;
+
+import io.trimtab.actuator.core.Intent.Effect;
+import io.trimtab.actuator.core.Intent.State;
+import io.trimtab.common.action.Target;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The intents that still count. A replica rebuilds it from the intents topic before it serves the disruptions lane. */
+final class Ledger {
+    static final Duration WINDOW = Duration.ofMinutes(1);
+
+    private final Map<String, Intent> intents = new LinkedHashMap<>();
+
+    synchronized void put(Intent intent) {
+        intents.put(intent.id(), intent);
+    }
+
+    synchronized @Nullable Intent get(String id) {
+        return intents.get(id);
+    }
+
+    synchronized void forgetOld(Instant now) {
+        intents.values().removeIf(intent -> !now.isBefore(leavesWindow(intent)));
+    }
+
+    /** The disruptions that may fall into the minute that ends now, or into a later one. */
+    synchronized List<Intent> disruptions(Instant now) {
+        return intents.values().stream()
+                .filter(intent -> intent.effect() != Effect.NONE && intent.state() != State.DROPPED && now.isBefore(leavesWindow(intent)))
+                .toList();
+    }
+
+    synchronized List<Intent> open(Target target) {
+        return intents.values().stream().filter(intent -> intent.state() == State.OPEN && intent.target().equals(target)).toList();
+    }
+
+    static Instant leavesWindow(Intent intent) {
+        return intent.landsBy().plus(WINDOW);
+    }
+}

@@ -1,0 +1,37 @@
+package io.trimtab.actuator.core;
+
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.model.Pause;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Asks the API server about the pause. A failure to read it fails the order, so that nothing is done in doubt. */
+final class PauseCheck {
+    private static final Duration SHARED_FOR = Duration.ofSeconds(1);
+
+    private record Reading(Instant at, Optional<Pause> pause) {}
+
+    private final Cluster cluster;
+    private volatile Reading latest = new Reading(Instant.MIN, Optional.empty());
+
+    PauseCheck(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    Optional<Step.Stop> stops(Order order, Instant now) {
+        Command command = order.action().command();
+        if (!command.pausable()) {
+            return Optional.empty();
+        }
+        Reading reading = latest;
+        // A burst of orders shares a reading that is newer than all of them. A disruption always gets its own.
+        if (command.disrupts() || !reading.at().isAfter(order.issuedAt()) || reading.at().isBefore(now.minus(SHARED_FOR))) {
+            reading = new Reading(now, cluster.pause());
+            latest = reading;
+        }
+        return reading.pause().filter(pause -> pause.standsAt(now)).map(pause -> Step.refused(Hold.PAUSED, pause.describe()));
+    }
+}

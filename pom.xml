@@ -296,5 +296,21 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- The build that ./trimtab runs. Its unchecked classes must not pass for those of a checked build. -->
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <spring-boot.repackage.skip>true</spring-boot.repackage.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -12,6 +12,11 @@
   <artifactId>cli</artifactId>
   <description>The trimtab command.</description>
 
+  <properties>
+    <start-class>io.trimtab.cli.Trimtab</start-class>
+    <package.format>tar.gz</package.format>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.trimtab</groupId>
@@ -58,4 +63,51 @@
       <artifactId>test-support</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/package.xml</descriptor>
+              </descriptors>
+              <formats>
+                <format>${package.format}</format>
+              </formats>
+              <finalName>trimtab-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- ./trimtab runs the same package, unpacked. -->
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
+      <properties>
+        <package.format>dir</package.format>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,7 +1,5 @@
 package io.trimtab.common.kafka;
 
-import static org.awaitility.Awaitility.await;
-
 import io.trimtab.common.Text;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;

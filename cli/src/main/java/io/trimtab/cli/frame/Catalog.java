@@ -6,6 +6,8 @@ import io.trimtab.common.decide.Service;
 import io.trimtab.common.project.KeptAnnotations;
 import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
+import io.trimtab.health.HealthModule;
+import io.trimtab.health.HealthService;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,7 +18,7 @@ public final class Catalog {
     /** The services that {@code plan} asks, in the order in which it shows them. */
     public static List<Service<?>> deciders(Settings settings) {
         var services = new ArrayList<Service<?>>();
-        // health
+        services.add(HealthService.from(settings));
 
         // updater
 
@@ -32,7 +34,7 @@ public final class Catalog {
         var modules = new ArrayList<ServiceModule>();
         // watcher
 
-        // health
+        modules.add(new HealthModule());
 
         // updater
 

@@ -1,5 +1,7 @@
 package io.trimtab.cli;
 
+import io.trimtab.cli.agent.AgentCommand;
+import io.trimtab.cli.agent.FactsCommand;
 import io.trimtab.cli.frame.Exit;
 import io.trimtab.cli.frame.StandardInput;
 import io.trimtab.cli.plan.PlanCommand;
@@ -26,6 +28,8 @@ import picocli.CommandLine.ScopeType;
         usageHelpWidth = 100,
         subcommands = {
             PlanCommand.class,
+            FactsCommand.class,
+            AgentCommand.class,
         })
 public final class Trimtab implements StandardInput {
     /** The commands that stay up. The others print results, and are spared the start-up of a logging system. */

@@ -15,8 +15,7 @@ import java.util.Map;
 
 /** The labeller, configured. */
 public final class LabellerService implements Service<Rules> {
-    public static final String NAME = "labeller";
-    public static final List<Setting<?>> SETTINGS = LabellerConfig.SETTINGS;
+    static final String NAME = "labeller";
 
     private final LabellerConfig config;
 

@@ -12,12 +12,20 @@ public final class AgentSettings {
             "The kubelet's config file, below the host root.");
     public static final Setting<String> STATE_DIR = new Setting<>("trimtab.agent.state-dir", "var/lib/trimtab", AgentSettings::path,
             "Where the agent records its pins, below the host root. It must outlive the agent's pod.");
-    public static final Setting<Duration> REPAIR_INTERVAL = new Setting<>("trimtab.agent.repair-interval", "10s", Values::positiveDuration,
-            "How often each pin is compared with its cgroup.");
+    public static final Setting<Duration> REPAIR_INTERVAL = new Setting<>("trimtab.agent.repair-interval", "10s", AgentSettings::upToAMinute,
+            "How often each pin is compared with its cgroup; a minute at most.");
 
     public static final List<Setting<?>> SETTINGS = List.of(INTERVAL, KUBELET_CONFIG, STATE_DIR, REPAIR_INTERVAL);
 
     private AgentSettings() {}
+
+    private static Duration upToAMinute(String text) {
+        Duration duration = Values.positiveDuration(text);
+        if (duration.compareTo(Duration.ofMinutes(1)) > 0) {
+            throw Values.expected("a duration of a minute at most", text);
+        }
+        return duration;
+    }
 
     /** A leading slash is the host's root too. */
     private static String path(String text) {

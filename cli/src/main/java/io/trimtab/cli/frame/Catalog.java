@@ -1,5 +1,6 @@
 package io.trimtab.cli.frame;
 
+import io.trimtab.agent.AgentSettings;
 import io.trimtab.common.app.CommonSettings;
 import io.trimtab.common.app.ServiceModule;
 import io.trimtab.common.decide.Service;
@@ -8,6 +9,8 @@ import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.health.HealthModule;
 import io.trimtab.health.HealthService;
+import io.trimtab.labeller.LabellerModule;
+import io.trimtab.labeller.LabellerService;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +25,7 @@ public final class Catalog {
 
         // updater
 
-        // labeller
+        services.add(LabellerService.from(settings));
 
         // topology
 
@@ -38,7 +41,7 @@ public final class Catalog {
 
         // updater
 
-        // labeller
+        modules.add(new LabellerModule());
 
         // topology
 
@@ -53,7 +56,7 @@ public final class Catalog {
     public static List<Setting<?>> settings() {
         var settings = new ArrayList<>(CommonSettings.ALL);
         modules().forEach(module -> settings.addAll(module.settings()));
-        // agent
+        settings.addAll(AgentSettings.SETTINGS);
 
         return settings.stream().distinct().toList();
     }

@@ -16,6 +16,11 @@ public final class CommonSettings {
 
     private CommonSettings() {}
 
+    /** Checks the settings of a process that runs no module, and has one section of its own. */
+    public static void check(Settings settings, String section, List<Setting<?>> own) {
+        settings.check(Stream.concat(ALL.stream(), own.stream()).toList(), SettingsSources.OWNED_SECTIONS.stream().filter(other -> !other.equals(section)).toList());
+    }
+
     /** Checks the settings of a process that runs those modules. One file may configure all, so others' sections pass. */
     public static void check(Settings settings, Collection<? extends ServiceModule> modules) {
         var known = new ArrayList<>(ALL);

@@ -63,6 +63,17 @@ public final class TopicAdmin implements AutoCloseable {
         return layoutOf(describe());
     }
 
+    /**
+     * Whether those topics are as the layout has them, with no partition to spare. It is a far smaller question than {@link
+     * #layout}, for callers that are many; if the answer is no, they ask that.
+     */
+    public boolean confirms(Layout layout, List<Topic> topics) {
+        Map<Topic, TopicDescription> found = describe(topics);
+        return found.size() == topics.size() && found.entrySet().stream().allMatch(topic ->
+                topic.getValue().topicId().toString().equals(layout.topicIds().get(topic.getKey()))
+                        && topic.getValue().partitions().size() == topic.getKey().partitions(layout.shards()).size());
+    }
+
     /** Creates the topics that are missing. Empty if there were any: they take a moment to appear. */
     Optional<Layout> ensure() {
         Map<Topic, TopicDescription> found = describe();
@@ -118,9 +129,13 @@ public final class TopicAdmin implements AutoCloseable {
     }
 
     private Map<Topic, TopicDescription> describe() {
-        var answers = admin.describeTopics(Stream.of(Topic.values()).map(kafka::name).toList()).topicNameValues();
+        return describe(List.of(Topic.values()));
+    }
+
+    private Map<Topic, TopicDescription> describe(List<Topic> topics) {
+        var answers = admin.describeTopics(topics.stream().map(kafka::name).toList()).topicNameValues();
         var found = new EnumMap<Topic, TopicDescription>(Topic.class);
-        for (Topic topic : Topic.values()) {
+        for (Topic topic : topics) {
             unless(UnknownTopicOrPartitionException.class, requireNonNull(answers.get(kafka.name(topic)))).ifPresent(description -> found.put(topic, description));
         }
         return found;

@@ -18,7 +18,11 @@ public record NodeFacts(String node, Spec spec) implements Stored {
     /** The {@code spec} of the public NodeFacts object. */
     public record Spec(@Nullable Instant observedAt, @Nullable String bootId, @Nullable String reservedCpus, @Nullable String cpuManagerPolicy,
             @Nullable String topologyManagerPolicy, @Nullable String topologyManagerScope, @Nullable Cpu cpu, List<Cell> cells, List<String> problems,
-            @Nullable Libvirt libvirt, List<PinStatus> pins) {}
+            @Nullable Libvirt libvirt, List<PinStatus> pins) {
+        public Spec withPins(List<PinStatus> statuses) {
+            return new Spec(observedAt, bootId, reservedCpus, cpuManagerPolicy, topologyManagerPolicy, topologyManagerScope, cpu, cells, problems, libvirt, statuses);
+        }
+    }
 
     public record Cpu(List<String> flags, @Nullable String online, @Nullable Integer threadsPerCore) {}
 

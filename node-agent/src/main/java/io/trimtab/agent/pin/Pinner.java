@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -31,7 +33,7 @@ public final class Pinner {
     private final Supplier<String> cgroupRoot;
     private final boolean dryRun;
     private final Map<String, Futile> futile = new HashMap<>();
-    private boolean warnedOfV1;
+    private final Set<String> warnings = new HashSet<>();
 
     public Pinner(Path hostRoot, Path stateDir, Supplier<String> cgroupRoot, boolean dryRun) {
         this.tree = new CgroupTree(hostRoot);
@@ -46,6 +48,7 @@ public final class Pinner {
         try {
             ledger = PinLedger.open(stateDir);
         } catch (IOException unusable) {
+            warnOnce("No pin is made or undone: " + describe(unusable));
             return report(orders.pins(), pin -> Optional.of(PinState.PIN_FAILED.of(pin, describe(unusable))));
         }
         // By the kubelet's UID: a static pod keeps its cgroup while its mirror pod is replaced.
@@ -54,13 +57,15 @@ public final class Pinner {
         orders.pins().forEach(pin -> pins.put(pin.uid(), pin));
         futile.keySet().retainAll(pins.keySet());
         if (!pins.isEmpty() && !tree.canPin()) {
-            if (!warnedOfV1) {
-                LOG.warn("No pod is pinned: {}", NEEDS_V2);
-                warnedOfV1 = true;
-            }
-            return report(pins.values(), pin -> orders.unpinned().contains(pin.id()) ? Optional.empty() : Optional.of(PinState.CGROUP_V2_REQUIRED.of(pin, NEEDS_V2)));
+            warnOnce("No pod is pinned: " + NEEDS_V2);
+            return report(orders.pins(), pin -> Optional.of(PinState.CGROUP_V2_REQUIRED.of(pin, NEEDS_V2)));
         }
         return report(pins.values(), pin -> settle(pin, orders, ledger));
+    }
+
+    /** Whether it says only that this host cannot pin, which is logged once and not for each pod. */
+    public static boolean isRefusedHost(PinStatus status) {
+        return status.message().equals(NEEDS_V2);
     }
 
     private Optional<PinStatus> settle(Pin pin, PinOrders orders, PinLedger ledger) {
@@ -114,6 +119,12 @@ public final class Pinner {
             futile.put(pin.uid(), new Futile(pin, cgroup.granted(), cgroup.effective()));
         }
         return PinState.NOT_EFFECTIVE.of(pin, "the pin to CPUs %s had no effect and was undone; the parent cgroup grants %s".formatted(cpus, cgroup.granted()));
+    }
+
+    private void warnOnce(String warning) {
+        if (warnings.add(warning)) {
+            LOG.warn("{}", warning);
+        }
     }
 
     private static List<PinStatus> report(Collection<Pin> pins, Function<Pin, Optional<PinStatus>> outcome) {

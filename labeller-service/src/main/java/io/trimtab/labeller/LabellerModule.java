@@ -1,0 +1,38 @@
+package io.trimtab.labeller;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.trimtab.common.app.ServiceModule;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.kafka.DeciderRunner;
+import io.trimtab.common.settings.Setting;
+import io.trimtab.common.settings.Settings;
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The labeller, as an application takes it in. */
+public final class LabellerModule implements ServiceModule {
+    @Override
+    public String name() {
+        return LabellerService.NAME;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return LabellerConfig.SETTINGS;
+    }
+
+    @Override
+    public Class<?> configuration() {
+        return Beans.class;
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    static class Beans {
+        @Bean
+        DeciderRunner<Rules> labeller(Settings settings, Bus bus, MeterRegistry meters) {
+            return new DeciderRunner<>(LabellerService.from(settings), settings, bus, meters);
+        }
+    }
+}

@@ -1,7 +1,6 @@
 package io.trimtab.watcher.mirror;
 
 import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
 
 import io.trimtab.common.bus.Delivery;
 import io.trimtab.common.bus.Digest;

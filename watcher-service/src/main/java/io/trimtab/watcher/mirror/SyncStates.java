@@ -1,6 +1,5 @@
 package io.trimtab.watcher.mirror;
 
-import static org.awaitility.Awaitility.await;
 
 import io.trimtab.common.bus.Topic;
 import java.time.Duration;

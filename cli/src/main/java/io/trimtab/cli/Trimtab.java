@@ -2,9 +2,15 @@ package io.trimtab.cli;
 
 import io.trimtab.cli.agent.AgentCommand;
 import io.trimtab.cli.agent.FactsCommand;
+import io.trimtab.cli.completion.CompletionCommand;
+import io.trimtab.cli.completion.KubectlCompletion;
+import io.trimtab.cli.control.PauseCommand;
+import io.trimtab.cli.control.PruneCommand;
+import io.trimtab.cli.control.ResumeCommand;
 import io.trimtab.cli.frame.Exit;
 import io.trimtab.cli.frame.StandardInput;
 import io.trimtab.cli.plan.PlanCommand;
+import io.trimtab.cli.run.RunCommand;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -12,7 +18,6 @@ import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -27,14 +32,17 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpWidth = 100,
         subcommands = {
+            RunCommand.class,
             PlanCommand.class,
             FactsCommand.class,
             AgentCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            PruneCommand.class,
+            CompletionCommand.class,
+            KubectlCompletion.class,
         })
 public final class Trimtab implements StandardInput {
-    /** The commands that stay up. The others print results, and are spared the start-up of a logging system. */
-    private static final Set<String> LOGGING_COMMANDS = Set.of("run", "demo", "agent");
-
     private final InputStream in;
 
     private Trimtab(InputStream in) {
@@ -42,10 +50,7 @@ public final class Trimtab implements StandardInput {
     }
 
     public static void main(String[] args) {
-        if (args.length == 0 || !LOGGING_COMMANDS.contains(args[0])) {
-            System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
-            System.setProperty("slf4j.internal.verbosity", "WARN");
-        }
+        Logs.prepareFor(args.length == 0 ? "" : args[0]);
         System.exit(execute(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), args));
     }
 

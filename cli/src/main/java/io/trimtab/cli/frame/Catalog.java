@@ -1,5 +1,6 @@
 package io.trimtab.cli.frame;
 
+import io.trimtab.actuator.ActuatorModule;
 import io.trimtab.agent.AgentSettings;
 import io.trimtab.common.app.CommonSettings;
 import io.trimtab.common.app.ServiceModule;
@@ -46,6 +47,7 @@ public final class Catalog {
         // topology
 
         // actuator
+        modules.add(new ActuatorModule());
 
         // console
 

@@ -1,6 +1,9 @@
 package io.trimtab.cli.frame;
 
+import io.trimtab.common.BadInputException;
+import io.trimtab.common.settings.Settings;
 import io.trimtab.kube.KubeClient;
+import io.trimtab.kube.KubeSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -13,20 +16,26 @@ public final class KubeOptions {
     @Option(names = "--context", paramLabel = "NAME", order = 21, description = "A context of the kubeconfig other than its current one.")
     private @Nullable String context;
 
-    public @Nullable Path kubeconfig() {
-        return kubeconfig;
-    }
-
-    public @Nullable String context() {
-        return context;
+    /** Those settings, overridden by these flags. */
+    public Settings addTo(Settings settings) {
+        Settings withFile = kubeconfig == null ? settings : settings.with(KubeSettings.KUBECONFIG, given("--kubeconfig", kubeconfig.toString()));
+        return context == null ? withFile : withFile.with(KubeSettings.CONTEXT, given("--context", context));
     }
 
     /** @throws BadInputException unless the API server answers and accepts the credentials */
-    public KubeClient connect() {
-        return KubeClient.connect(kubeconfig, context);
+    public KubeClient connect(Settings settings) {
+        return KubeSettings.connect(addTo(settings));
     }
 
-    boolean given() {
+    /** An unset shell variable must not choose the default cluster. */
+    private static String given(String flag, String value) {
+        if (value.isBlank()) {
+            throw new BadInputException(flag + " is empty. Give it a value, or leave it out for the default.");
+        }
+        return value;
+    }
+
+    boolean namesCluster() {
         return kubeconfig != null || context != null;
     }
 }

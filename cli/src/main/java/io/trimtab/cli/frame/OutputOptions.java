@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.trimtab.common.Json;
 import io.trimtab.common.Text;
 import java.io.PrintWriter;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -19,7 +20,13 @@ import tools.jackson.core.util.Separators;
 public final class OutputOptions {
     enum Format {
         TEXT,
-        JSON
+        JSON;
+
+        /** As it is typed, for messages and completion. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     @Spec(Spec.Target.MIXEE)

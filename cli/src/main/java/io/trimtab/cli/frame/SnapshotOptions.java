@@ -9,12 +9,16 @@ import io.trimtab.common.project.Projector;
 import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.common.view.View;
+import io.trimtab.kube.KubeClient;
+import io.trimtab.watcher.ClusterReader;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -46,18 +50,26 @@ public final class SnapshotOptions {
 
     /** The whole input. Warnings go to standard error, once all of it has been read. */
     public View read(Settings settings) {
-        if (files.isEmpty()) {
-            return readCluster(settings);
+        ClusterReader.Reading reading = readWhatIsAllowed(settings);
+        if (!reading.unread().isEmpty()) {
+            throw new BadInputException(reading.unread().values().iterator().next());
         }
-        if (kube.given()) {
+        return reading.store();
+    }
+
+    /** For a command that can go on without the kinds that the user may not list. */
+    public ClusterReader.Reading readWhatIsAllowed(Settings settings) {
+        if (files.isEmpty()) {
+            try (KubeClient client = kube.connect(settings)) {
+                return ClusterReader.read(client, settings);
+            }
+        }
+        if (kube.namesCluster()) {
             throw new BadInputException("Give either -f or a cluster (--kubeconfig, --context), not both.");
         }
         CommandSpec root = requireNonNull(command).root();
         var projector = new Projector(Catalog.annotations(settings), settings.get(Safety.NAMESPACE));
-        return InputFiles.read(files, StandardInput.of(root), projector, warning -> root.commandLine().getErr().println(Text.printable(warning)));
-    }
-
-    private View readCluster(Settings settings) {
-        throw new BadInputException("Give the objects with -f FILE. " + settings.get(Safety.NAMESPACE));
+        Consumer<String> warnings = warning -> root.commandLine().getErr().println(Text.printable(warning));
+        return new ClusterReader.Reading(InputFiles.read(files, StandardInput.of(root), projector, warnings), Map.of());
     }
 }

@@ -2,7 +2,7 @@ package io.trimtab.cli.input;
 
 import io.trimtab.common.BadInputException;
 import io.trimtab.common.project.Projector;
-import io.trimtab.common.view.View;
+import io.trimtab.common.view.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,7 +27,7 @@ public final class InputFiles {
      * @param warnings told only once everything has been read, so that a failure is the only message
      * @throws BadInputException for anything but Kubernetes objects, and for none at all
      */
-    public static View read(List<Path> inputs, InputStream standardInput, Projector projector, Consumer<String> warnings) {
+    public static Store read(List<Path> inputs, InputStream standardInput, Projector projector, Consumer<String> warnings) {
         var inventory = new Inventory(projector);
         for (Path input : inputs) {
             if (input.toString().equals("-")) {

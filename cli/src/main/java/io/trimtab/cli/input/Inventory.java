@@ -11,7 +11,6 @@ import io.trimtab.common.project.MalformedException;
 import io.trimtab.common.project.Projector;
 import io.trimtab.common.project.WorkloadProjection;
 import io.trimtab.common.view.Store;
-import io.trimtab.common.view.View;
 import io.trimtab.kube.ApiResource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,7 +66,7 @@ final class Inventory {
         return empty;
     }
 
-    View finish(Consumer<String> warnings) {
+    Store finish(Consumer<String> warnings) {
         if (custom != null) {
             var scales = new HashMap<String, Api.Scale>();
             store.all(Kinds.API).stream().filter(api -> api.scale() != null).forEach(api -> scales.put(api.group() + "/" + api.kind(), api.scale()));

@@ -1,8 +1,10 @@
 package io.trimtab.cli.plan;
 
 import io.trimtab.cli.frame.Table;
+import io.trimtab.cli.frame.Words;
 import io.trimtab.common.action.Action;
 import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Target;
 import java.io.PrintWriter;
 
 /** A plan for people: what would be done, what is held back, and the sum of it. */
@@ -20,14 +22,27 @@ final class PlanText {
             out.println();
         }
         if (!plan.holds().isEmpty()) {
-            var table = new Table("SERVICE", "HELD", "TARGET", "REASON", "DETAIL");
+            var table = new Table("SERVICE", "HOLD", "TARGET", "REASON", "DETAIL");
             for (Plan.By<Hold> held : plan.holds()) {
                 Hold hold = held.item();
-                table.row(held.service(), hold.target().kind(), hold.target().fullName(), hold.reason(), hold.message());
+                String kind = hold.target().kind().equals(Target.VPA) ? "VPA" : hold.target().kind();
+                table.row(held.service(), kind, hold.target().fullName(), hold.reason(), hold.message());
             }
             table.print(out);
             out.println();
         }
-        out.println("%d actions and %d holds.".formatted(plan.actions().size(), plan.holds().size()));
+        out.println(summary(plan));
+        if (!plan.leftOut().contains("updater")) {
+            out.println(plan.change().describe());
+        }
+    }
+
+    private static String summary(Plan plan) {
+        String counts = Words.count(plan.actions().size(), "action") + " and " + Words.count(plan.holds().size(), "hold");
+        if (!plan.leftOut().isEmpty()) {
+            return "Incomplete: %s, without %s, whose objects could not all be read.".formatted(counts, String.join(", ", plan.leftOut()));
+        }
+        String cluster = Words.count(plan.nodes(), "node") + " and " + Words.count(plan.pods(), "pod");
+        return "%s for %s.".formatted(plan.actions().isEmpty() && plan.holds().isEmpty() ? "Nothing to do, and nothing held back," : counts, cluster);
     }
 }

@@ -1,0 +1,38 @@
+package io.trimtab.cli.plan;
+
+import io.trimtab.cli.frame.Words;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+
+/**
+ * What the updater's resizes and evictions add to the cluster's requests; below zero where they free some.
+ *
+ * @param cpu millicores
+ * @param memory bytes
+ */
+record RequestChange(int pods, long cpu, long memory) {
+    static final RequestChange NONE = new RequestChange(0, 0, 0);
+
+    private static final List<String> BINARY_UNITS = List.of("", "Ki", "Mi", "Gi", "Ti");
+
+    String describe() {
+        if (pods == 0) {
+            return "Requested CPU and memory stay as they are.";
+        }
+        return "Requests change by %s CPU and %s memory over %s.".formatted(signed(cpu, Math.abs(cpu) < 1000 ? Math.abs(cpu) + "m" : scaled(cpu, 1000, 3)), signed(memory, bytes()), Words.count(pods, "pod"));
+    }
+
+    private String bytes() {
+        int power = Math.min(BINARY_UNITS.size() - 1, (63 - Long.numberOfLeadingZeros(Math.abs(memory) | 1)) / 10);
+        return scaled(memory, 1L << (10 * power), 2) + BINARY_UNITS.get(power);
+    }
+
+    private static String scaled(long amount, long unit, int decimals) {
+        return BigDecimal.valueOf(amount).abs().divide(BigDecimal.valueOf(unit), decimals, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+    }
+
+    private static String signed(long amount, String size) {
+        return amount == 0 ? "0" : (amount < 0 ? "-" : "+") + size;
+    }
+}

@@ -1,0 +1,103 @@
+package io.trimtab.health;
+
+import static io.trimtab.health.Fleet.RECLAIMED;
+import static io.trimtab.health.Fleet.agent;
+import static io.trimtab.health.Fleet.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.bus.Shards;
+import io.trimtab.common.rules.Breaker;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.testing.Rig;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class HealthLiveTest {
+    private final HealthService service = HealthService.from(Settings.DEFAULTS);
+    private final Rig<HealthRules> rig = new Rig<>(service, Settings.DEFAULTS, 4).put(Fleet.healthy(10));
+
+    @Test
+    void aMissingAgentsClockRunsThroughReplacedPodsRestartsAndRebalances() {
+        rig.start(1).delete(agent("n1", true, "2h")).advance(Duration.ofMinutes(4));
+        rig.start(3).advance(Duration.ofMinutes(4)).put(agent("replacement", "n1", false, "0"));
+        rig.start(2).advance(Duration.ofMinutes(2));
+        assertThat(sent()).isEmpty();
+
+        rig.advance(Duration.ofMillis(1));
+
+        assertThat(sent()).containsExactly("TaintCnr n1");
+    }
+
+    @Test
+    void anAgentThatWasUpWhileNobodyLookedGetsANewGracePeriod() {
+        rig.start(1).put(agent("n1", false, "9m")).start(0).put(agent("n1", false, "0"));
+
+        rig.start(1).advance(Duration.ofMinutes(5));
+
+        assertThat(sent()).isEmpty();
+        assertThat(rig.holds()).extracting(Hold::until).containsExactly(Rig.START.plus(Duration.ofMinutes(10)));
+    }
+
+    @Test
+    void theBreakerCountsEveryReplicasNodesAndClosesWhenTheyRecover() {
+        rig.start(4).put(IntStream.rangeClosed(1, 3).mapToObj(i -> agent("n" + i, false, "9m")).toList()).advance(Duration.ofMinutes(2));
+        assertThat(sent()).isEmpty();
+        assertThat(rig.holds()).hasSize(3).allMatch(hold -> hold.message().contains("down on 3 of 10 nodes"));
+
+        rig.put(agent("n3", true, "0"));
+
+        assertThat(sent()).containsExactlyInAnyOrder("TaintCnr n1", "TaintCnr n2");
+        assertThat(rig.holds()).isEmpty();
+    }
+
+    @Test
+    void nothingIsTaintedOnAnOldTally() {
+        rig.start(2).engine(1 - Shards.of("n1", 4) % 2).revoke();
+
+        rig.advance(Breaker.TALLY_LIFE.plusSeconds(1)).put(agent("n1", false, "1h"));
+
+        assertThat(sent()).isEmpty();
+        assertThat(rig.holds()).extracting(Hold::reason).containsExactly("TaintBreakerOpen");
+    }
+
+    @Test
+    void anEvictionWaitsForThePodsNamespace() {
+        rig.delete(Fleet.JOBS).start(1).put(job("n1", RECLAIMED), agent("n1", false, "1h"));
+        assertThat(sent()).containsExactly("TaintCnr n1");
+
+        rig.put(Fleet.JOBS);
+
+        assertThat(sent()).containsExactly("EvictPod jobs/job-n1");
+    }
+
+    @Test
+    void aCrdThatIsInstalledLaterIsNoticed() {
+        rig.delete(Fleet.CNR_API).delete(Fleet.cnr("n1")).start(2);
+        assertThat(sent()).isEmpty();
+
+        rig.put(Fleet.CNR_API);
+
+        assertThat(sent()).containsExactly("CreateCnr n1");
+    }
+
+    @Test
+    void metricsShowEachState() {
+        var meters = new SimpleMeterRegistry();
+        rig.put(agent("n1", false, "1h"), agent("n2", false, "1m")).delete(agent("n3", true, "2h")).start(1);
+
+        new HealthMetrics(service.settings(), meters).show(rig.engine(0).call(rules -> rules.report(rig.now()), rig.now()).orElseThrow());
+
+        assertThat(Stream.of("up", "grace", "overdue").map(state -> meters.get("trimtab.health.nodes").tag("state", state).gauge().value())).containsExactly(7.0, 2.0, 1.0);
+        assertThat(meters.get("trimtab.health.agent.down").tag("node", "n3").gauge().getId().getTag("reason")).isEqualTo("AgentMissing");
+        assertThat(meters.get("trimtab.health.breaker.open").tag("breaker", "evict").gauge().value()).isEqualTo(1);
+    }
+
+    private List<String> sent() {
+        return rig.takeOrders().stream().map(order -> Fleet.brief(order.action())).toList();
+    }
+}

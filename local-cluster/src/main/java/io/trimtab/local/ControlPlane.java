@@ -61,7 +61,7 @@ public final class ControlPlane implements AutoCloseable {
      * @throws BadInputException if the programs cannot be had, or the port is taken
      */
     public static ControlPlane start(Path dir, ClusterOptions options) {
-        if (options.port() != 0 && !Ports.isFree(options.address(), options.port())) {
+        if (!Ports.isFree(options.address(), options.port())) {
             throw new BadInputException("The API server cannot listen on " + options.address() + " port "
                     + options.port() + ". Stop what uses it, or choose another address or port.");
         }
@@ -73,6 +73,11 @@ public final class ControlPlane implements AutoCloseable {
             plane.close();
             throw e;
         }
+    }
+
+    /** Whether a file is a kubeconfig that some local control plane wrote, and that nobody has added to. */
+    public static boolean wrote(Path kubeconfig) {
+        return Credentials.wrote(kubeconfig);
     }
 
     public KubeClient admin() {

@@ -9,9 +9,29 @@ import java.security.KeyPair;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The keys and tokens of one control plane. They are made afresh for each, in files that only their owner can read. */
 final class Credentials {
+    private static final String KUBECONFIG = """
+            apiVersion: v1
+            kind: Config
+            current-context: trimtab-local
+            contexts:
+              - name: trimtab-local
+                context: {cluster: trimtab-local, user: "%2$s"}
+            clusters:
+              - name: trimtab-local
+                cluster:
+                  server: %1$s
+                  certificate-authority-data: %4$s
+            users:
+              - name: "%2$s"
+                user:
+                  token: %3$s
+            """;
+
     final String adminToken = UUID.randomUUID().toString();
     final String trimtabToken = UUID.randomUUID().toString();
 
@@ -46,23 +66,16 @@ final class Credentials {
     }
 
     Path writeKubeconfig(Path file, String server, String user, String token) {
-        return write(file, """
-                apiVersion: v1
-                kind: Config
-                current-context: trimtab-local
-                contexts:
-                  - name: trimtab-local
-                    context: {cluster: trimtab-local, user: "%2$s"}
-                clusters:
-                  - name: trimtab-local
-                    cluster:
-                      server: %1$s
-                      certificate-authority-data: %4$s
-                users:
-                  - name: "%2$s"
-                    user:
-                      token: %3$s
-                """.formatted(server, user, token, certificate.authorityData()));
+        return write(file, KUBECONFIG.formatted(server, user, token, certificate.authorityData()));
+    }
+
+    static boolean wrote(Path file) {
+        try {
+            String anyValues = Pattern.quote(KUBECONFIG).replaceAll("%\\d\\$s", Matcher.quoteReplacement("\\E.*\\Q"));
+            return Files.readString(file).matches(anyValues);
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     /** By way of a temporary file, which is private, and so that no reader sees half of it. */

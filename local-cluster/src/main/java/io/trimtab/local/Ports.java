@@ -36,7 +36,7 @@ public final class Ports {
             socket.setReuseAddress(true);
             socket.bind(new InetSocketAddress(address, port));
             return true;
-        } catch (IOException e) {
+        } catch (IOException | IllegalArgumentException e) {
             return false;
         }
     }

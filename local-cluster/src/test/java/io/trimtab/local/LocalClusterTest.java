@@ -212,6 +212,15 @@ class LocalClusterTest {
     }
 
     @Test
+    void knowsItsOwnKubeconfigFromOneThatWasAddedTo() throws IOException {
+        Path own = local.plane().trimtabKubeconfig();
+        Path extended = Files.writeString(dir.resolve("extended"), Files.readString(own) + "  - name: production\n");
+
+        assertThat(ControlPlane.wrote(own)).isTrue();
+        assertThat(ControlPlane.wrote(extended)).isFalse();
+    }
+
+    @Test
     void kubeletsCarryOnAfterTheApiServerRestarts() {
         local.plane().stopApiServer();
         assertThat(catchThrowableOfType(KubeException.class, () -> cluster.pods("default"))

@@ -35,6 +35,10 @@ import tools.jackson.databind.node.ObjectNode;
  * <pre>{@code
  * @RegisterExtension
  * static final TestBed bed = new TestBed();
+ *
+ * bed.cluster().apply(node("n1"), deployment("shop", "web"));
+ * bed.start("watcher,health,actuator", "trimtab.health.unhealthy-period=2s");
+ * eventually(() -> assertThat(bed.audit().changedSince(start, "pods/eviction")).hasSize(1));
  * }</pre>
  *
  * Logs stay in {@code target/e2e}, and their ends are printed when a test fails.
@@ -90,6 +94,21 @@ public final class TestBed implements BeforeAllCallback, BeforeEachCallback, Aft
 
     public String bootstrapServers() {
         return kafka.join().bootstrapServers();
+    }
+
+    /**
+     * Starts services on topics of their own, and returns once they are ready. They stop as {@link #closing} says.
+     *
+     * @param services as {@code --services} takes them, or {@code all}
+     * @param settings each as {@code key=value}
+     */
+    public TestTrimtab start(String services, String... settings) {
+        return trimtab(services, settings).start();
+    }
+
+    /** As {@link #start}, but not started yet. */
+    public TestTrimtab trimtab(String services, String... settings) {
+        return closing(TestTrimtab.onNewTopics(this, services)).set(settings);
     }
 
     /** A folder for this class's files. Of them, only those in {@link ControlPlane#logDir} outlast it. */

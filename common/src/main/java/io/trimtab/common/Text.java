@@ -12,7 +12,8 @@ public final class Text {
 
     /** Text from the cluster, made safe for a terminal or a log line: control characters become escapes. */
     public static String printable(String text) {
-        return CONTROL.matcher(text).replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));
+        return CONTROL.matcher(text)
+                .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));
     }
 
     /** As settings spell it: {@code 250ms}, {@code 1h30m}. */
@@ -20,7 +21,9 @@ public final class Text {
         if (duration.compareTo(Duration.ofSeconds(1)) < 0) {
             return duration.isZero() ? "0s" : duration.toMillis() + "ms";
         }
-        return part(duration.toHours(), "h") + part(duration.toMinutesPart(), "m") + part(duration.toSecondsPart(), "s");
+        return part(duration.toHours(), "h")
+                + part(duration.toMinutesPart(), "m")
+                + part(duration.toSecondsPart(), "s");
     }
 
     /** The innermost message of a failure, which is the one that names the cause. */
@@ -29,7 +32,8 @@ public final class Text {
         if (inner != null && inner.getMessage() != null) {
             return cause(inner);
         }
-        return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+        return Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
     }
 
     private static String part(long amount, String unit) {

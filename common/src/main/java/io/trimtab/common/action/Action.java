@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param message a sentence with the figures in it
  * @param notices Events to write once it is applied; with none, the actuator writes a plain one on the target
  */
-public record Action(Target target, Command command, String reason, String message, @Nullable Rate rate, List<Notice> notices) {
+public record Action(
+        Target target,
+        Command command,
+        String reason,
+        String message,
+        @Nullable Rate rate,
+        List<Notice> notices) {
 
     public Action(Target target, Command command, String reason, String message) {
         this(target, command, reason, message, null, List.of());

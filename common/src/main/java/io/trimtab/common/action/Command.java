@@ -35,7 +35,10 @@ public sealed interface Command {
 
     /** Whether a pause stops it. */
     default boolean pausable() {
-        return this instanceof EvictPod || this instanceof ResizePod || this instanceof AddTaint || this instanceof LabelNode;
+        return this instanceof EvictPod
+                || this instanceof ResizePod
+                || this instanceof AddTaint
+                || this instanceof LabelNode;
     }
 
     sealed interface TaintChange extends Command {
@@ -76,7 +79,8 @@ public sealed interface Command {
     record UntaintNode(Taint taint) implements TaintChange {}
 
     /** Each precondition applies where it is given. */
-    record EvictPod(@Nullable Tolerance tolerance, @Nullable AgentDown whileDown, boolean whileUnbound) implements Command {
+    record EvictPod(@Nullable Tolerance tolerance, @Nullable AgentDown whileDown, boolean whileUnbound)
+            implements Command {
         @Override
         public boolean repeats(Command other) {
             return other instanceof EvictPod;
@@ -94,7 +98,12 @@ public sealed interface Command {
      * @param tolerance null when the resize needs no room
      * @param removeAnnotations those of the startup boosts that it ends
      */
-    record ResizePod(Map<String, Resources> containers, boolean restarts, @Nullable Tolerance tolerance, List<String> removeAnnotations) implements Command {
+    record ResizePod(
+            Map<String, Resources> containers,
+            boolean restarts,
+            @Nullable Tolerance tolerance,
+            List<String> removeAnnotations)
+            implements Command {
         @Override
         public boolean repeats(Command other) {
             return other instanceof ResizePod resize && containers.equals(resize.containers);

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param until when it ends by itself, if it does
  * @param notice an Event to write when it begins
  */
-public record Hold(Target target, String reason, String message, @Nullable Instant until, @Nullable Notice notice) {
+public record Hold(
+        Target target,
+        String reason,
+        String message,
+        @Nullable Instant until,
+        @Nullable Notice notice) {
     public static final String INVALID_OBJECT = "InvalidObject";
     public static final String PAUSED = "Paused";
 
@@ -30,7 +35,9 @@ public record Hold(Target target, String reason, String message, @Nullable Insta
 
     /** This hold and another of the same target and reason, as one. */
     public Hold and(Hold other) {
-        return message.contains(other.message) ? this : new Hold(target, reason, message + "; " + other.message, until, notice);
+        return message.contains(other.message)
+                ? this
+                : new Hold(target, reason, message + "; " + other.message, until, notice);
     }
 
     public Hold lasting(@Nullable Instant end) {

@@ -12,7 +12,16 @@ import java.time.Instant;
  * @param triggeredAt when the change or deadline that led to it was published or fell due
  * @param dryRun whether its service runs dry
  */
-public record Order(String id, String service, String key, Action action, Instant triggeredAt, Instant issuedAt, Instant expiresAt, boolean dryRun) implements Stored {
+public record Order(
+        String id,
+        String service,
+        String key,
+        Action action,
+        Instant triggeredAt,
+        Instant issuedAt,
+        Instant expiresAt,
+        boolean dryRun)
+        implements Stored {
     public static final Kind<Order> KIND = new Kind<>("Order", Order.class);
 
     public Message toMessage() {

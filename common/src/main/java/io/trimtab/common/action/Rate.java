@@ -7,4 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ticket actions that name the same ticket share one token, as all the evictions of one node do
  */
-public record Rate(String bucket, double perSecond, int burst, @Nullable String ticket) {}
+public record Rate(
+        String bucket,
+        double perSecond,
+        int burst,
+        @Nullable String ticket) {}

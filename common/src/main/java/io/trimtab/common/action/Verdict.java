@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param retryAt when it is worth asking again; without it the service backs off by itself
  * @param permanent the API server will never accept this very action
  */
-public record Verdict(Result result, String reason, String message, Instant at, @Nullable Instant retryAt, boolean permanent) {
+public record Verdict(
+        Result result,
+        String reason,
+        String message,
+        Instant at,
+        @Nullable Instant retryAt,
+        boolean permanent) {
 
     public enum Result {
         APPLIED,

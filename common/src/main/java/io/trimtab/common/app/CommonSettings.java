@@ -12,13 +12,19 @@ import java.util.stream.Stream;
 
 /** The settings that every process knows. */
 public final class CommonSettings {
-    public static final List<Setting<?>> ALL = Stream.of(Safety.SETTINGS, Platform.SETTINGS, KafkaSettings.SETTINGS).flatMap(List::stream).toList();
+    public static final List<Setting<?>> ALL = Stream.of(Safety.SETTINGS, Platform.SETTINGS, KafkaSettings.SETTINGS)
+            .flatMap(List::stream)
+            .toList();
 
     private CommonSettings() {}
 
     /** Checks the settings of a process that runs no module, and has one section of its own. */
     public static void check(Settings settings, String section, List<Setting<?>> own) {
-        settings.check(Stream.concat(ALL.stream(), own.stream()).toList(), SettingsSources.OWNED_SECTIONS.stream().filter(other -> !other.equals(section)).toList());
+        settings.check(
+                Stream.concat(ALL.stream(), own.stream()).toList(),
+                SettingsSources.OWNED_SECTIONS.stream()
+                        .filter(other -> !other.equals(section))
+                        .toList());
     }
 
     /** Checks the settings of a process that runs those modules. One file may configure all, so others' sections pass. */

@@ -29,7 +29,8 @@ final class Heartbeats implements SmartLifecycle {
     private final List<Component> components;
     private final Bus bus;
     private final Worker worker = new Worker("heartbeats", this::beat);
-    private final String instance = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "local") + "-" + UUID.randomUUID().toString().substring(0, 5);
+    private final String instance = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "local") + "-"
+            + UUID.randomUUID().toString().substring(0, 5);
     private final Instant startedAt = Instant.now();
     private final Map<String, Boolean> loggedAsReady = new HashMap<>();
     private volatile boolean running;
@@ -49,7 +50,10 @@ final class Heartbeats implements SmartLifecycle {
     public void stop() {
         running = false;
         worker.stop();
-        publish(components.stream().map(component -> Message.tombstone(Topic.STATUS, Status.KIND, "", Status.id(component.name(), instance))).toList());
+        publish(components.stream()
+                .map(component ->
+                        Message.tombstone(Topic.STATUS, Status.KIND, "", Status.id(component.name(), instance)))
+                .toList());
     }
 
     @Override
@@ -59,16 +63,24 @@ final class Heartbeats implements SmartLifecycle {
 
     private Duration beat() {
         Instant now = Instant.now();
-        List<Status> statuses = components.stream().map(component -> new Status(component.name(), instance, now, component.problem().orElse(null), component.figures())).toList();
+        List<Status> statuses = components.stream()
+                .map(component -> new Status(
+                        component.name(), instance, now, component.problem().orElse(null), component.figures()))
+                .toList();
         statuses.forEach(this::log);
-        publish(statuses.stream().map(status -> Message.of(Topic.STATUS, Status.KIND, "", status)).toList());
+        publish(statuses.stream()
+                .map(status -> Message.of(Topic.STATUS, Status.KIND, "", status))
+                .toList());
         return statuses.stream().allMatch(status -> status.problem() == null) ? Status.INTERVAL : WHILE_NOT_READY;
     }
 
     private void log(Status status) {
         String problem = status.problem();
-        boolean starting = !loggedAsReady.containsKey(status.service()) && status.at().isBefore(startedAt.plus(QUIET_START));
-        if (!running || (problem != null && starting) || Objects.equals(loggedAsReady.put(status.service(), problem == null), problem == null)) {
+        boolean starting =
+                !loggedAsReady.containsKey(status.service()) && status.at().isBefore(startedAt.plus(QUIET_START));
+        if (!running
+                || (problem != null && starting)
+                || Objects.equals(loggedAsReady.put(status.service(), problem == null), problem == null)) {
             return;
         }
         if (problem == null) {

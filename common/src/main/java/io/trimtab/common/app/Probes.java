@@ -26,12 +26,17 @@ class Probes {
         this.meters = meters;
         for (Component component : components) {
             Gauge.builder("trimtab.ready", () -> component.problem().isEmpty() ? 1 : 0)
-                    .tag("service", component.name()).description("1 while the service is caught up with the cluster").register(meters);
+                    .tag("service", component.name())
+                    .description("1 while the service is caught up with the cluster")
+                    .register(meters);
         }
     }
 
     List<String> problems() {
-        return components.stream().flatMap(component -> component.problem().map(problem -> component.name() + ": " + Text.printable(problem)).stream()).toList();
+        return components.stream()
+                .flatMap(component ->
+                        component.problem().map(problem -> component.name() + ": " + Text.printable(problem)).stream())
+                .toList();
     }
 
     @GetMapping("/readyz")
@@ -41,7 +46,10 @@ class Probes {
 
     @GetMapping("/livez")
     ResponseEntity<String> live() {
-        return answer(components.stream().filter(component -> !component.isLive()).map(component -> component.name() + ": its loop has stopped").toList());
+        return answer(components.stream()
+                .filter(component -> !component.isLive())
+                .map(component -> component.name() + ": its loop has stopped")
+                .toList());
     }
 
     @GetMapping("/metrics")

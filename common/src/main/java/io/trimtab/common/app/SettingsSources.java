@@ -25,11 +25,14 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 /** Gathers {@code trimtab.*} values from wherever Spring finds them. */
 public final class SettingsSources {
     /** The sections that only some processes know. */
-    static final List<String> OWNED_SECTIONS = List.of("watcher", "health", "updater", "labeller", "topology", "actuator", "console", "agent", "kube");
+    static final List<String> OWNED_SECTIONS =
+            List.of("watcher", "health", "updater", "labeller", "topology", "actuator", "console", "agent", "kube");
 
-    private static final Pattern OUR_VARIABLE = Pattern.compile("TRIMTAB_(NAMESPACE|(SAFETY|PLATFORM|KAFKA|%s).+)".formatted(String.join("|", OWNED_SECTIONS).toUpperCase(Locale.ROOT)));
+    private static final Pattern OUR_VARIABLE = Pattern.compile("TRIMTAB_(NAMESPACE|(SAFETY|PLATFORM|KAFKA|%s).+)"
+            .formatted(String.join("|", OWNED_SECTIONS).toUpperCase(Locale.ROOT)));
     /** The kubelet sets such variables for each Service whose name starts with {@code trimtab-}. */
-    private static final Pattern SERVICE_LINK = Pattern.compile(".*_(SERVICE_HOST=|SERVICE_PORT[=_]|PORT_\\d+_|PORT=(tcp|udp)://).*");
+    private static final Pattern SERVICE_LINK =
+            Pattern.compile(".*_(SERVICE_HOST=|SERVICE_PORT[=_]|PORT_\\d+_|PORT=(tcp|udp)://).*");
 
     private static final Pattern LIST_INDEX = Pattern.compile("\\[\\d+]$");
     private static final Path POD_NAMESPACE = Path.of("/var/run/secrets/kubernetes.io/serviceaccount/namespace");
@@ -37,7 +40,8 @@ public final class SettingsSources {
     private SettingsSources() {}
 
     static Settings from(ConfigurableEnvironment environment) {
-        List<PropertySource<?>> weakestFirst = new ArrayList<>(environment.getPropertySources().stream().toList());
+        List<PropertySource<?>> weakestFirst =
+                new ArrayList<>(environment.getPropertySources().stream().toList());
         Collections.reverse(weakestFirst);
         Settings settings = ofPod();
         for (PropertySource<?> source : weakestFirst) {
@@ -53,7 +57,9 @@ public final class SettingsSources {
     /** The defaults, with the pod's own namespace where this runs in one. */
     public static Settings ofPod() {
         try {
-            return Files.isReadable(POD_NAMESPACE) ? Settings.DEFAULTS.with(Safety.NAMESPACE, Files.readString(POD_NAMESPACE)) : Settings.DEFAULTS;
+            return Files.isReadable(POD_NAMESPACE)
+                    ? Settings.DEFAULTS.with(Safety.NAMESPACE, Files.readString(POD_NAMESPACE))
+                    : Settings.DEFAULTS;
         } catch (IOException failure) {
             throw new BadInputException("cannot read %s: %s".formatted(POD_NAMESPACE, Text.cause(failure)), failure);
         }
@@ -63,7 +69,8 @@ public final class SettingsSources {
     public static Map<String, String> ofVariables(Map<String, ?> variables) {
         var values = new TreeMap<String, String>();
         variables.forEach((name, value) -> {
-            if (OUR_VARIABLE.matcher(name).matches() && !SERVICE_LINK.matcher(name + "=" + value).matches()) {
+            if (OUR_VARIABLE.matcher(name).matches()
+                    && !SERVICE_LINK.matcher(name + "=" + value).matches()) {
                 values.put(name.toLowerCase(Locale.ROOT).replace('_', '.'), String.valueOf(value));
             }
         });
@@ -75,8 +82,16 @@ public final class SettingsSources {
         var values = new LinkedHashMap<String, String>();
         for (String name : source.getPropertyNames()) {
             if (name.startsWith("trimtab.")) {
-                String key = LIST_INDEX.matcher(name).replaceFirst("").replace(".[", ".").replace('[', '.').replace("]", "");
-                values.merge(key, resolve.apply(Objects.toString(source.getProperty(name), "")), (first, next) -> first + "," + next);
+                String key = LIST_INDEX
+                        .matcher(name)
+                        .replaceFirst("")
+                        .replace(".[", ".")
+                        .replace('[', '.')
+                        .replace("]", "");
+                values.merge(
+                        key,
+                        resolve.apply(Objects.toString(source.getProperty(name), "")),
+                        (first, next) -> first + "," + next);
             }
         }
         return values;

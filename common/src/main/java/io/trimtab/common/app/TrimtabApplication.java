@@ -25,10 +25,13 @@ public final class TrimtabApplication implements AutoCloseable {
             Map.entry("server.tomcat.threads.min-spare", 2),
             Map.entry("server.tomcat.threads.max", 64),
             Map.entry("spring.mvc.servlet.load-on-startup", 1),
-            Map.entry("logging.pattern.console", "%d{ISO8601} %-5level [%thread] %replace(%msg){'\\p{Cc}', '?'} %kvp%n%ex"),
+            Map.entry(
+                    "logging.pattern.console",
+                    "%d{ISO8601} %-5level [%thread] %replace(%msg){'\\p{Cc}', '?'} %kvp%n%ex"),
             Map.entry("logging.level.root", "WARN"),
             Map.entry("logging.level.io.trimtab", "INFO"),
-            // Trimtab says once what is wrong, where Kafka's clients say it at each retry and Spring with a stack trace.
+            // Trimtab says once what is wrong, where Kafka's clients say it at each retry and Spring with a stack
+            // trace.
             Map.entry("logging.level.org.apache.kafka", "OFF"),
             Map.entry("logging.level.org.springframework.boot.SpringApplication", "OFF"),
             Map.entry("logging.level.org.springframework.boot.diagnostics", "OFF"),
@@ -58,7 +61,8 @@ public final class TrimtabApplication implements AutoCloseable {
      *
      * @param springProperties such as {@code server.port}, which may be 0
      */
-    public static TrimtabApplication start(List<? extends ServiceModule> modules, Settings settings, Map<String, ?> springProperties) {
+    public static TrimtabApplication start(
+            List<? extends ServiceModule> modules, Settings settings, Map<String, ?> springProperties) {
         SpringApplication application = application(modules, environment -> settings);
         application.setRegisterShutdownHook(false);
         var environment = new StandardEnvironment();
@@ -86,8 +90,11 @@ public final class TrimtabApplication implements AutoCloseable {
         context.close();
     }
 
-    private static SpringApplication application(List<? extends ServiceModule> modules, Function<ConfigurableEnvironment, Settings> gather) {
-        var application = new SpringApplication(Stream.concat(Stream.of(CommonConfiguration.class), modules.stream().map(ServiceModule::configuration)).toArray(Class<?>[]::new));
+    private static SpringApplication application(
+            List<? extends ServiceModule> modules, Function<ConfigurableEnvironment, Settings> gather) {
+        var application = new SpringApplication(Stream.concat(
+                        Stream.of(CommonConfiguration.class), modules.stream().map(ServiceModule::configuration))
+                .toArray(Class<?>[]::new));
         application.setBannerMode(Banner.Mode.OFF);
         application.setLogStartupInfo(false);
         application.setDefaultProperties(DEFAULTS);
@@ -108,10 +115,16 @@ public final class TrimtabApplication implements AutoCloseable {
                     throw bad;
                 }
                 if (cause instanceof PortInUseException taken) {
-                    throw new BadInputException("port %d is in use; stop what listens there, or choose another port".formatted(taken.getPort()), taken);
+                    throw new BadInputException(
+                            "port %d is in use; stop what listens there, or choose another port"
+                                    .formatted(taken.getPort()),
+                            taken);
                 }
                 if (cause instanceof BindException refused) {
-                    throw new BadInputException("cannot listen for HTTP (%s); check the address and the port".formatted(refused.getMessage()), refused);
+                    throw new BadInputException(
+                            "cannot listen for HTTP (%s); check the address and the port"
+                                    .formatted(refused.getMessage()),
+                            refused);
                 }
             }
             throw failure;

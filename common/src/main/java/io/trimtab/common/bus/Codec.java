@@ -16,7 +16,8 @@ import tools.jackson.core.JsonToken;
 public final class Codec {
     public static final int VERSION = 1;
 
-    private record Envelope(int v, @Nullable Stored data, @Nullable String invalid) {}
+    private record Envelope(
+            int v, @Nullable Stored data, @Nullable String invalid) {}
 
     private Codec() {}
 
@@ -35,7 +36,8 @@ public final class Codec {
             }
             int version = parser.nextIntValue(-1);
             if (version != VERSION) {
-                throw new UnreadableException("its format version is %d, and this release reads %d".formatted(version, VERSION), false);
+                throw new UnreadableException(
+                        "its format version is %d, and this release reads %d".formatted(version, VERSION), false);
             }
             for (String field = parser.nextName(); field != null; field = parser.nextName()) {
                 JsonToken start = parser.nextToken();

@@ -11,7 +11,8 @@ public final class Delivery {
     private final @Nullable String key;
     private final byte @Nullable [] value;
 
-    public Delivery(Partition partition, long offset, Instant publishedAt, @Nullable String key, byte @Nullable [] value) {
+    public Delivery(
+            Partition partition, long offset, Instant publishedAt, @Nullable String key, byte @Nullable [] value) {
         this.partition = partition;
         this.offset = offset;
         this.publishedAt = publishedAt;

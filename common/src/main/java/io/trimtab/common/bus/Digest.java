@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Digest {
     /** Hashes by kind, then by id. A reader's view holds the same id strings, so they cost nothing twice. */
     private final Map<String, Map<String, Entry>> kinds = new HashMap<>();
+
     private final Interner routes = new Interner();
     private int count;
     private long checksum;
@@ -24,7 +25,8 @@ public final class Digest {
     /** Takes in a record or a tombstone, and says whether that changed anything. */
     public boolean put(RecordKey key, byte @Nullable [] value) {
         Map<String, Entry> entries = kinds.computeIfAbsent(key.kind(), kind -> new HashMap<>());
-        Entry after = value == null ? null : new Entry(routes.of(key.route()), Xxh64.of(value, Xxh64.of(key.text(), 0)));
+        Entry after =
+                value == null ? null : new Entry(routes.of(key.route()), Xxh64.of(value, Xxh64.of(key.text(), 0)));
         Entry before = after == null ? entries.remove(key.id()) : entries.put(key.id(), after);
         if (before != null) {
             count--;
@@ -42,7 +44,9 @@ public final class Digest {
     }
 
     public List<RecordKey> keys(String kind) {
-        return kinds.getOrDefault(kind, Map.of()).entrySet().stream().map(entry -> new RecordKey(kind, entry.getValue().route(), entry.getKey())).toList();
+        return kinds.getOrDefault(kind, Map.of()).entrySet().stream()
+                .map(entry -> new RecordKey(kind, entry.getValue().route(), entry.getKey()))
+                .toList();
     }
 
     public Marker marker(Instant now, int shards, Map<String, String> unsynced) {

@@ -22,7 +22,9 @@ final class RequiredFields {
         protected List<Part> computeValue(Class<?> type) {
             return Stream.of(type.getRecordComponents())
                     .filter(component -> !component.getType().isPrimitive())
-                    .map(component -> new Part(component.getAccessor(), !component.getAnnotatedType().isAnnotationPresent(Nullable.class)))
+                    .map(component -> new Part(
+                            component.getAccessor(),
+                            !component.getAnnotatedType().isAnnotationPresent(Nullable.class)))
                     .toList();
         }
     };
@@ -37,7 +39,9 @@ final class RequiredFields {
         if (value instanceof Record) {
             for (Part part : PARTS.get(value.getClass())) {
                 Object inner = read(part, value);
-                String missing = inner != null ? missingIn(inner) : part.required() ? part.accessor().getName() : null;
+                String missing = inner != null
+                        ? missingIn(inner)
+                        : part.required() ? part.accessor().getName() : null;
                 if (missing != null) {
                     return missing;
                 }

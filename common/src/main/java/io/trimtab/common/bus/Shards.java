@@ -38,7 +38,9 @@ public record Shards(int count, Set<Integer> mine) {
 
     /** The topic's partitions that hold records of these shards. */
     public List<Partition> partitionsOf(Topic topic) {
-        return topic.partitions(count).stream().filter(partition -> topic.isSharded() ? mine.contains(partition.number()) : !mine.isEmpty()).toList();
+        return topic.partitions(count).stream()
+                .filter(partition -> topic.isSharded() ? mine.contains(partition.number()) : !mine.isEmpty())
+                .toList();
     }
 
     public boolean owns(String decisionKey) {

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem why it is not ready; null when it is
  */
-public record Status(String service, String instance, Instant at, @Nullable String problem, Map<String, String> figures) implements Stored {
+public record Status(
+        String service,
+        String instance,
+        Instant at,
+        @Nullable String problem,
+        Map<String, String> figures) implements Stored {
     public static final Kind<Status> KIND = new Kind<>("Status", Status.class);
     public static final Duration INTERVAL = Duration.ofSeconds(5);
 

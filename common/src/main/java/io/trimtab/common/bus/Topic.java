@@ -72,6 +72,8 @@ public enum Topic {
     }
 
     public List<Partition> partitions(int shards) {
-        return IntStream.range(0, sharded ? shards : 1).mapToObj(number -> new Partition(this, number)).toList();
+        return IntStream.range(0, sharded ? shards : 1)
+                .mapToObj(number -> new Partition(this, number))
+                .toList();
     }
 }

@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param setbacks how many orders in a row this slot has had turned down
  * @param retryAt before this, the slot gets no new order
  */
-public record Attempt(Order order, @Nullable Verdict verdict, int setbacks, @Nullable Instant retryAt) implements Memo {
+public record Attempt(
+        Order order,
+        @Nullable Verdict verdict,
+        int setbacks,
+        @Nullable Instant retryAt) implements Memo {
     public static final Kind<Attempt> KIND = new Kind<>("Attempt", Attempt.class);
 
     @Override

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param memos stored before any of the actions is sent
  * @param lookAgain the next deadline, if time alone can change this decision
  */
-public record Decision(List<Action> actions, List<Hold> holds, List<Memo> memos, @Nullable Instant lookAgain) {
+public record Decision(
+        List<Action> actions,
+        List<Hold> holds,
+        List<Memo> memos,
+        @Nullable Instant lookAgain) {
     public static final Decision NOTHING = new Builder().build();
 
     public static Decision holding(Hold hold) {
@@ -31,8 +35,10 @@ public record Decision(List<Action> actions, List<Hold> holds, List<Memo> memos,
         holds.forEach(paused::hold);
         for (Action action : actions) {
             if (action.command().pausable()) {
-                String message = "%s (%s) waits. %s".formatted(action.command().type(), action.reason(), pause.describe());
-                paused.hold(new Hold(action.target(), Hold.PAUSED, message).lasting(pause.until())).lookAgain(pause.until());
+                String message =
+                        "%s (%s) waits. %s".formatted(action.command().type(), action.reason(), pause.describe());
+                paused.hold(new Hold(action.target(), Hold.PAUSED, message).lasting(pause.until()))
+                        .lookAgain(pause.until());
             } else {
                 paused.act(action);
             }

@@ -30,7 +30,9 @@ public final class Effects {
             return pod == null ? view.unknown(Kinds.POD, target.podId()) == null : shownOn(pod, command);
         }
         Node node = view.get(Kinds.NODE, target.name());
-        return node == null || !node.uid().equals(target.uid()) || shownOn(node, view.get(Kinds.CNR, target.name()), command);
+        return node == null
+                || !node.uid().equals(target.uid())
+                || shownOn(node, view.get(Kinds.CNR, target.name()), command);
     }
 
     private static boolean shownOn(Pod pod, Command command) {
@@ -38,12 +40,16 @@ public final class Effects {
             return true;
         }
         if (command instanceof Command.ResizePod resize) {
-            return pod.containers().stream().allMatch(container -> container.spec().equals(resize.containers().getOrDefault(container.name(), container.spec())));
+            return pod.containers().stream()
+                    .allMatch(container -> container
+                            .spec()
+                            .equals(resize.containers().getOrDefault(container.name(), container.spec())));
         }
         if (command instanceof Command.PlacePod) {
             return !pod.scheduling().gates().contains(Placed.GATE);
         }
-        if (command instanceof Command.RetryPod retry && Placed.time(retry.at()).equals(pod.annotations().get(Placed.RETRY))) {
+        if (command instanceof Command.RetryPod retry
+                && Placed.time(retry.at()).equals(pod.annotations().get(Placed.RETRY))) {
             return true;
         }
         return (command instanceof Command.BindPod || command instanceof Command.RetryPod) && pod.nodeName() != null;

@@ -10,6 +10,7 @@ public record Held(String service, String key, Hold hold, Instant since) impleme
 
     @Override
     public String id() {
-        return String.join("/", service, key, hold.target().kind(), hold.target().fullName(), hold.reason());
+        return String.join(
+                "/", service, key, hold.target().kind(), hold.target().fullName(), hold.reason());
     }
 }

@@ -18,7 +18,8 @@ public record Tally(int shard, int shards, Instant at, Map<String, Count> agents
         public static final Count ZERO = new Count(0, 0, 0);
 
         public Count plus(Count other, int times) {
-            return new Count(watched + times * other.watched, down + times * other.down, withPod + times * other.withPod);
+            return new Count(
+                    watched + times * other.watched, down + times * other.down, withPod + times * other.withPod);
         }
     }
 

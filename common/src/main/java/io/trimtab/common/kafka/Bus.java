@@ -71,7 +71,10 @@ public final class Bus implements AutoCloseable {
         }
         int shards = layout().orElseThrow(this::notConnected).shards();
         try {
-            messages.stream().map(message -> template.send(kafka.record(message, shards))).toList().forEach(BusException::await);
+            messages.stream()
+                    .map(message -> template.send(kafka.record(message, shards)))
+                    .toList()
+                    .forEach(BusException::await);
         } catch (org.springframework.kafka.KafkaException | IllegalStateException | KafkaException failure) {
             // Drops what is still queued, and sequence numbers that a broker without its data would refuse.
             producers.reset();

@@ -54,13 +54,16 @@ final class Connection<R extends Rules> implements AutoCloseable {
         this.layout = layout;
         this.clock = clock;
         this.feed = new KafkaFeed(bus.settings(), bus.admin(), service.name() + "-feed");
-        this.engine = new Engine<>(service, limits, layout.shards(), feed, () -> UUID.randomUUID().toString());
+        this.engine = new Engine<>(
+                service, limits, layout.shards(), feed, () -> UUID.randomUUID().toString());
         engine.onOutcome(onOutcome);
         // Whole topics are read at once, rather than after the wait for a killed predecessor's session to end.
         granted.set(Set.of());
         joined = service.scaling() == Service.Scaling.READ_ONLY;
         try {
-            membership = joined ? null : new Membership(bus.settings(), service.name(), service.memory(), this::assigned, this::revoked);
+            membership = joined
+                    ? null
+                    : new Membership(bus.settings(), service.name(), service.memory(), this::assigned, this::revoked);
         } catch (RuntimeException failure) {
             feed.close();
             throw failure;
@@ -109,7 +112,9 @@ final class Connection<R extends Rules> implements AutoCloseable {
             return work.apply(engine);
         } finally {
             Instant now = clock.instant();
-            boolean due = engine.nextDeadline(now).filter(deadline -> !deadline.isAfter(now)).isPresent();
+            boolean due = engine.nextDeadline(now)
+                    .filter(deadline -> !deadline.isAfter(now))
+                    .isPresent();
             engineLock.unlock();
             if (due) {
                 feed.wake();
@@ -140,9 +145,13 @@ final class Connection<R extends Rules> implements AutoCloseable {
             engine.assign(partitions, now);
             return Duration.ZERO;
         }
-        Duration wait = engine.nextDeadline(now).map(deadline -> Duration.between(now, deadline)).orElse(LONGEST_POLL);
+        Duration wait = engine.nextDeadline(now)
+                .map(deadline -> Duration.between(now, deadline))
+                .orElse(LONGEST_POLL);
         // Polls count whole milliseconds: round up, or the last one is spent spinning.
-        return wait.isNegative() || wait.isZero() ? Duration.ZERO : Collections.min(List.of(wait.plusMillis(1), LONGEST_POLL));
+        return wait.isNegative() || wait.isZero()
+                ? Duration.ZERO
+                : Collections.min(List.of(wait.plusMillis(1), LONGEST_POLL));
     }
 
     private void assigned(Set<Integer> partitions) {

@@ -56,15 +56,27 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
         this.bus = bus;
         this.worker = new Worker(service.name(), this::turn);
         Tags tags = Tags.of("service", service.name());
-        Gauge.builder("trimtab.lag.records", this::lag).tags(tags).description("Records published and not yet read").register(meters);
-        Gauge.builder("trimtab.marker.age.seconds", () -> markerAge().map(age -> age.toMillis() / 1000.0).orElse(Double.NaN))
-                .tags(tags).description("Age of the oldest sync marker that the view rests on").register(meters);
-        holds = MultiGauge.builder("trimtab.holds").tags(tags).description("Holds that stand").register(meters);
+        Gauge.builder("trimtab.lag.records", this::lag)
+                .tags(tags)
+                .description("Records published and not yet read")
+                .register(meters);
+        Gauge.builder(
+                        "trimtab.marker.age.seconds",
+                        () -> markerAge().map(age -> age.toMillis() / 1000.0).orElse(Double.NaN))
+                .tags(tags)
+                .description("Age of the oldest sync marker that the view rests on")
+                .register(meters);
+        holds = MultiGauge.builder("trimtab.holds")
+                .tags(tags)
+                .description("Holds that stand")
+                .register(meters);
     }
 
     /** Works on the rules between two decisions, from any thread. Empty while the service is not ready. */
     public <T> Optional<T> call(Function<R, T> work) {
-        return joinedConnection().flatMap(joined -> joined.withEngine(engine -> joined.hasJoined() ? engine.call(work, clock.instant()) : Optional.empty()));
+        return joinedConnection()
+                .flatMap(joined -> joined.withEngine(
+                        engine -> joined.hasJoined() ? engine.call(work, clock.instant()) : Optional.empty()));
     }
 
     /** Reads the view between two records, however stale or partial it is. Empty before there is one. */
@@ -116,15 +128,22 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
         figures.put(Status.LAG, Long.toString(lag()));
         figures.put(Status.DRY_RUN, Boolean.toString(limits.dryRun()));
         markerAge().ifPresent(age -> figures.put(Status.MARKER_AGE_MILLIS, Long.toString(age.toMillis())));
-        inspect(engine -> Optional.of(engine.shards().size())).ifPresent(count -> figures.put(Status.SHARDS, count.toString()));
+        inspect(engine -> Optional.of(engine.shards().size()))
+                .ifPresent(count -> figures.put(Status.SHARDS, count.toString()));
         return figures;
     }
 
     @Override
     public void refreshMetrics() {
         scrapeListeners.forEach(Runnable::run);
-        Map<String, Long> byReason = inspect(engine -> Optional.of(engine.holds().collect(Collectors.groupingBy(held -> held.hold().reason(), Collectors.counting())))).orElse(Map.of());
-        holds.register(byReason.entrySet().stream().map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue())).toList(), true);
+        Map<String, Long> byReason = inspect(engine -> Optional.of(engine.holds()
+                        .collect(Collectors.groupingBy(held -> held.hold().reason(), Collectors.counting()))))
+                .orElse(Map.of());
+        holds.register(
+                byReason.entrySet().stream()
+                        .map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
+                        .toList(),
+                true);
     }
 
     @Override
@@ -155,7 +174,13 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
             Connection<R> current = connection;
             if (current == null || !current.isCurrent()) {
                 disconnect();
-                current = new Connection<>(service, limits, bus, layout.get(), clock, outcome -> outcomeListeners.forEach(listener -> listener.accept(outcome)));
+                current = new Connection<>(
+                        service,
+                        limits,
+                        bus,
+                        layout.get(),
+                        clock,
+                        outcome -> outcomeListeners.forEach(listener -> listener.accept(outcome)));
                 connection = current;
             }
             current.turn();
@@ -178,7 +203,10 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
     }
 
     private Optional<Connection<R>> joinedConnection() {
-        return Optional.ofNullable(connection).filter(current -> current.hasJoined() && current.isCurrent() && bus.problem().isEmpty());
+        return Optional.ofNullable(connection)
+                .filter(current -> current.hasJoined()
+                        && current.isCurrent()
+                        && bus.problem().isEmpty());
     }
 
     private <T> Optional<T> inspect(Function<Engine<R>, Optional<T>> look) {

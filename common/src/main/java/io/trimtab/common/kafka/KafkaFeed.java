@@ -39,10 +39,12 @@ public final class KafkaFeed implements Feed, AutoCloseable {
             return Map.of();
         }
         Map<Partition, Long> ends = admin.endOffsets(partitions);
-        Map<Partition, Long> starts = since == null ? admin.startOffsets(partitions) : admin.offsetsSince(partitions, since);
+        Map<Partition, Long> starts =
+                since == null ? admin.startOffsets(partitions) : admin.offsetsSince(partitions, since);
         partitions.forEach(partition -> assigned.add(kafka.topicPartition(partition)));
         consumer.assign(assigned);
-        starts.forEach((partition, start) -> consumer.seek(kafka.topicPartition(partition), start < 0 ? requireNonNull(ends.get(partition)) : start));
+        starts.forEach((partition, start) -> consumer.seek(
+                kafka.topicPartition(partition), start < 0 ? requireNonNull(ends.get(partition)) : start));
         return ends;
     }
 
@@ -80,7 +82,9 @@ public final class KafkaFeed implements Feed, AutoCloseable {
 
     /** Records that were published and not yet read, as of the last fetch. */
     public long lag() {
-        return assigned.stream().mapToLong(partition -> consumer.currentLag(partition).orElse(0)).sum();
+        return assigned.stream()
+                .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+                .sum();
     }
 
     /** Ends the poll under way, or else the next. */

@@ -29,19 +29,34 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** How to reach Kafka, and what Trimtab's topics are called there. Needs no Spring, so the node agent uses it too. */
 public final class KafkaSettings {
-    public static final Setting<String> BOOTSTRAP_SERVERS = new Setting<>("trimtab.kafka.bootstrap-servers", "127.0.0.1:9092",
-            Values.matching("[^,\\s]+:\\d{1,5}(\\s*,\\s*[^,\\s]+:\\d{1,5})*", "a list of host:port"), "The brokers, as `host:port,host:port`.");
-    public static final Setting<String> TOPIC_PREFIX = new Setting<>("trimtab.kafka.topic-prefix", "trimtab.",
+    public static final Setting<String> BOOTSTRAP_SERVERS = new Setting<>(
+            "trimtab.kafka.bootstrap-servers",
+            "127.0.0.1:9092",
+            Values.matching("[^,\\s]+:\\d{1,5}(\\s*,\\s*[^,\\s]+:\\d{1,5})*", "a list of host:port"),
+            "The brokers, as `host:port,host:port`.");
+    public static final Setting<String> TOPIC_PREFIX = new Setting<>(
+            "trimtab.kafka.topic-prefix",
+            "trimtab.",
             Values.matching("[A-Za-z0-9._-]{1,200}", "a topic prefix of letters, digits, dots, dashes and underscores"),
             "Starts the name of every topic, consumer group and transaction. Each Kubernetes cluster needs its own.");
-    public static final Setting<Integer> PARTITIONS = new Setting<>("trimtab.kafka.partitions", "12", Values.integer(1, 1000),
+    public static final Setting<Integer> PARTITIONS = new Setting<>(
+            "trimtab.kafka.partitions",
+            "12",
+            Values.integer(1, 1000),
             "Partitions of each sharded topic when it is created, and so the most replicas that a service can use.");
-    public static final Setting<Integer> REPLICATION_FACTOR = new Setting<>("trimtab.kafka.replication-factor", "0", Values.integer(0, 100),
+    public static final Setting<Integer> REPLICATION_FACTOR = new Setting<>(
+            "trimtab.kafka.replication-factor",
+            "0",
+            Values.integer(0, 100),
             "Copies of each topic when it is created. 0 takes the broker's default.");
-    public static final Setting<String> PROPERTIES = new Setting<>("trimtab.kafka.properties.**", "", Function.identity(),
+    public static final Setting<String> PROPERTIES = new Setting<>(
+            "trimtab.kafka.properties.**",
+            "",
+            Function.identity(),
             "Any property for all Kafka clients, such as `security.protocol`.");
 
-    public static final List<Setting<?>> SETTINGS = List.of(BOOTSTRAP_SERVERS, TOPIC_PREFIX, PARTITIONS, REPLICATION_FACTOR, PROPERTIES);
+    public static final List<Setting<?>> SETTINGS =
+            List.of(BOOTSTRAP_SERVERS, TOPIC_PREFIX, PARTITIONS, REPLICATION_FACTOR, PROPERTIES);
 
     private final String bootstrapServers;
     private final String prefix;
@@ -88,42 +103,74 @@ public final class KafkaSettings {
 
     public Delivery delivery(ConsumerRecord<String, byte[]> record) {
         var partition = new Partition(requireNonNull(topicsByName.get(record.topic())), record.partition());
-        return new Delivery(partition, record.offset(), Instant.ofEpochMilli(record.timestamp()), record.key(), record.value());
+        return new Delivery(
+                partition, record.offset(), Instant.ofEpochMilli(record.timestamp()), record.key(), record.value());
     }
 
     public ProducerRecord<String, byte[]> record(Message message, int shards) {
-        return new ProducerRecord<>(name(message.topic()), message.partition(shards).number(), message.key().text(), message.value());
+        return new ProducerRecord<>(
+                name(message.topic()),
+                message.partition(shards).number(),
+                message.key().text(),
+                message.value());
     }
 
     public Map<String, Object> adminProperties(String client) {
-        return properties(client, Map.of(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 5_000, CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, 8_000));
+        return properties(
+                client,
+                Map.of(
+                        CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG,
+                        5_000,
+                        CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                        8_000));
     }
 
     /** A send fails within seconds, so that nothing waits out an outage in a buffer and arrives stale. */
     public Map<String, Object> producerProperties(String client) {
-        return properties(client, Map.of(
-                ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, StringSerializer.class,
-                ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class,
-                ProducerConfig.LINGER_MS_CONFIG, 0,
-                ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4",
-                ProducerConfig.BUFFER_MEMORY_CONFIG, 8 << 20,
-                ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000,
-                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 5_000,
-                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 10_000));
+        return properties(
+                client,
+                Map.of(
+                        ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG,
+                        StringSerializer.class,
+                        ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG,
+                        ByteArraySerializer.class,
+                        ProducerConfig.LINGER_MS_CONFIG,
+                        0,
+                        ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                        "lz4",
+                        ProducerConfig.BUFFER_MEMORY_CONFIG,
+                        8 << 20,
+                        ProducerConfig.MAX_BLOCK_MS_CONFIG,
+                        5_000,
+                        ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                        5_000,
+                        ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
+                        10_000));
     }
 
     /** For a consumer that assigns itself its partitions and seeks in them. */
     public Map<String, Object> consumerProperties(String client) {
-        return properties(client, Map.of(
-                ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, StringDeserializer.class,
-                ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class,
-                ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false,
-                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false,
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none",
-                ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 2 << 20,
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000,
-                ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000));
+        return properties(
+                client,
+                Map.of(
+                        ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
+                        StringDeserializer.class,
+                        ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+                        ByteArrayDeserializer.class,
+                        ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+                        "read_committed",
+                        ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                        false,
+                        ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                        false,
+                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                        "none",
+                        ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+                        2 << 20,
+                        ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                        2_000,
+                        ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                        10_000));
     }
 
     /** The classic protocol, since only there can a client ask for a takeover within 6 s of a kill. */

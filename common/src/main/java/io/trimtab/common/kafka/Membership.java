@@ -21,7 +21,12 @@ final class Membership implements AutoCloseable {
     private final KafkaMessageListenerContainer<String, byte[]> container;
 
     /** @param revoked must not return until the replica has stopped acting on its shards */
-    Membership(KafkaSettings kafka, String group, Topic topic, java.util.function.Consumer<Set<Integer>> assigned, Runnable revoked) {
+    Membership(
+            KafkaSettings kafka,
+            String group,
+            Topic topic,
+            java.util.function.Consumer<Set<Integer>> assigned,
+            Runnable revoked) {
         var properties = new ContainerProperties(kafka.name(topic));
         properties.setAckMode(ContainerProperties.AckMode.MANUAL);
         properties.setAssignmentCommitOption(ContainerProperties.AssignmentCommitOption.NEVER);
@@ -32,11 +37,13 @@ final class Membership implements AutoCloseable {
             @Override
             public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
                 consumer.pause(partitions);
-                assigned.accept(partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
+                assigned.accept(
+                        partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet()));
             }
 
             @Override
-            public void onPartitionsRevokedBeforeCommit(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
+            public void onPartitionsRevokedBeforeCommit(
+                    Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
                 revoked.run();
             }
 
@@ -45,7 +52,8 @@ final class Membership implements AutoCloseable {
                 revoked.run();
             }
         });
-        container = new KafkaMessageListenerContainer<>(new DefaultKafkaConsumerFactory<>(kafka.groupProperties(group)), properties);
+        container = new KafkaMessageListenerContainer<>(
+                new DefaultKafkaConsumerFactory<>(kafka.groupProperties(group)), properties);
         container.setBeanName(group + "-group");
         container.start();
     }

@@ -53,8 +53,10 @@ public final class TopicAdmin implements AutoCloseable {
         try (var topics = new TopicAdmin(kafka)) {
             BusException.await(topics.admin.describeCluster().clusterId());
         } catch (KafkaException failure) {
-            throw new BadInputException("cannot reach Kafka at %s (%s); check the address, that the broker is up, and trimtab.kafka.properties"
-                    .formatted(kafka.bootstrapServers(), Text.cause(failure)), failure);
+            throw new BadInputException(
+                    "cannot reach Kafka at %s (%s); check the address, that the broker is up, and trimtab.kafka.properties"
+                            .formatted(kafka.bootstrapServers(), Text.cause(failure)),
+                    failure);
         }
     }
 
@@ -69,9 +71,16 @@ public final class TopicAdmin implements AutoCloseable {
      */
     public boolean confirms(Layout layout, List<Topic> topics) {
         Map<Topic, TopicDescription> found = describe(topics);
-        return found.size() == topics.size() && found.entrySet().stream().allMatch(topic ->
-                topic.getValue().topicId().toString().equals(layout.topicIds().get(topic.getKey()))
-                        && topic.getValue().partitions().size() == topic.getKey().partitions(layout.shards()).size());
+        return found.size() == topics.size()
+                && found.entrySet().stream()
+                        .allMatch(topic -> topic.getValue()
+                                        .topicId()
+                                        .toString()
+                                        .equals(layout.topicIds().get(topic.getKey()))
+                                && topic.getValue().partitions().size()
+                                        == topic.getKey()
+                                                .partitions(layout.shards())
+                                                .size());
     }
 
     /** Creates the topics that are missing. Empty if there were any: they take a moment to appear. */
@@ -80,10 +89,17 @@ public final class TopicAdmin implements AutoCloseable {
         int shards = shardsOf(found).orElse(kafka.partitions());
         List<NewTopic> missing = Stream.of(Topic.values())
                 .filter(topic -> !found.containsKey(topic))
-                .map(topic -> new NewTopic(kafka.name(topic), Optional.of(topic.isSharded() ? shards : 1), kafka.replicationFactor()).configs(configOf(topic)))
+                .map(topic -> new NewTopic(
+                                kafka.name(topic),
+                                Optional.of(topic.isSharded() ? shards : 1),
+                                kafka.replicationFactor())
+                        .configs(configOf(topic)))
                 .toList();
         if (!missing.isEmpty()) {
-            admin.createTopics(missing).values().values().forEach(created -> unless(TopicExistsException.class, created));
+            admin.createTopics(missing)
+                    .values()
+                    .values()
+                    .forEach(created -> unless(TopicExistsException.class, created));
         }
         return layoutOf(found);
     }
@@ -94,14 +110,24 @@ public final class TopicAdmin implements AutoCloseable {
             int count = topic.getValue().partitions().size();
             int used = topic.getKey().partitions(layout.shards()).size();
             if (count > used) {
-                LOG.warn("{} has {} partitions, of which {} are used: sharded topics must all grow alike", topic.getValue().name(), count, used);
+                LOG.warn(
+                        "{} has {} partitions, of which {} are used: sharded topics must all grow alike",
+                        topic.getValue().name(),
+                        count,
+                        used);
             }
         }
-        Map<ConfigResource, Topic> resources = Stream.of(Topic.values()).collect(Collectors.toMap(topic -> new ConfigResource(ConfigResource.Type.TOPIC, kafka.name(topic)), topic -> topic));
-        admin.describeConfigs(resources.keySet()).values().forEach((resource, config) ->
-                unless(AuthorizationException.class, config).ifPresent(found -> checkCleanup(requireNonNull(resources.get(resource)), found)));
+        Map<ConfigResource, Topic> resources = Stream.of(Topic.values())
+                .collect(Collectors.toMap(
+                        topic -> new ConfigResource(ConfigResource.Type.TOPIC, kafka.name(topic)), topic -> topic));
+        admin.describeConfigs(resources.keySet())
+                .values()
+                .forEach((resource, config) -> unless(AuthorizationException.class, config)
+                        .ifPresent(found -> checkCleanup(requireNonNull(resources.get(resource)), found)));
         // A burst of writes to a partition that has no leader yet wedges the producer.
-        endOffsets(Stream.of(Topic.values()).flatMap(topic -> topic.partitions(layout.shards()).stream()).toList());
+        endOffsets(Stream.of(Topic.values())
+                .flatMap(topic -> topic.partitions(layout.shards()).stream())
+                .toList());
     }
 
     public Map<Partition, Long> startOffsets(Collection<Partition> partitions) {
@@ -124,8 +150,14 @@ public final class TopicAdmin implements AutoCloseable {
     }
 
     private Map<Partition, Long> offsets(Collection<Partition> partitions, OffsetSpec spec) {
-        var answer = admin.listOffsets(partitions.stream().collect(Collectors.toMap(kafka::topicPartition, partition -> spec)), new ListOffsetsOptions(IsolationLevel.READ_COMMITTED));
-        return partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> BusException.await(answer.partitionResult(kafka.topicPartition(partition))).offset()));
+        var answer = admin.listOffsets(
+                partitions.stream().collect(Collectors.toMap(kafka::topicPartition, partition -> spec)),
+                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED));
+        return partitions.stream()
+                .collect(Collectors.toMap(
+                        partition -> partition,
+                        partition -> BusException.await(answer.partitionResult(kafka.topicPartition(partition)))
+                                .offset()));
     }
 
     private Map<Topic, TopicDescription> describe() {
@@ -133,10 +165,12 @@ public final class TopicAdmin implements AutoCloseable {
     }
 
     private Map<Topic, TopicDescription> describe(List<Topic> topics) {
-        var answers = admin.describeTopics(topics.stream().map(kafka::name).toList()).topicNameValues();
+        var answers =
+                admin.describeTopics(topics.stream().map(kafka::name).toList()).topicNameValues();
         var found = new EnumMap<Topic, TopicDescription>(Topic.class);
         for (Topic topic : topics) {
-            unless(UnknownTopicOrPartitionException.class, requireNonNull(answers.get(kafka.name(topic)))).ifPresent(description -> found.put(topic, description));
+            unless(UnknownTopicOrPartitionException.class, requireNonNull(answers.get(kafka.name(topic))))
+                    .ifPresent(description -> found.put(topic, description));
         }
         return found;
     }
@@ -145,18 +179,28 @@ public final class TopicAdmin implements AutoCloseable {
         if (found.size() < Topic.values().length) {
             return Optional.empty();
         }
-        return Optional.of(new Layout(shardsOf(found).orElseThrow(), found.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, topic -> topic.getValue().topicId().toString()))));
+        return Optional.of(new Layout(
+                shardsOf(found).orElseThrow(),
+                found.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                topic -> topic.getValue().topicId().toString()))));
     }
 
     private static OptionalInt shardsOf(Map<Topic, TopicDescription> found) {
-        return found.entrySet().stream().filter(topic -> topic.getKey().isSharded()).mapToInt(topic -> topic.getValue().partitions().size()).min();
+        return found.entrySet().stream()
+                .filter(topic -> topic.getKey().isSharded())
+                .mapToInt(topic -> topic.getValue().partitions().size())
+                .min();
     }
 
     private void checkCleanup(Topic topic, Config config) {
         String wanted = requireNonNull(configOf(topic).get(TopicConfig.CLEANUP_POLICY_CONFIG));
         String actual = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
         if (!Set.copyOf(Values.list(actual)).equals(Set.copyOf(Values.list(wanted)))) {
-            throw new BusException("topic %s has cleanup.policy=%s and needs %s; change it, or delete the topic so that it is made anew".formatted(kafka.name(topic), actual, wanted));
+            throw new BusException(
+                    "topic %s has cleanup.policy=%s and needs %s; change it, or delete the topic so that it is made anew"
+                            .formatted(kafka.name(topic), actual, wanted));
         }
     }
 
@@ -178,7 +222,8 @@ public final class TopicAdmin implements AutoCloseable {
         return Map.of(
                 TopicConfig.CLEANUP_POLICY_CONFIG, cleanup,
                 TopicConfig.RETENTION_MS_CONFIG, retention == null ? "-1" : Long.toString(retention.toMillis()),
-                TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofHours(1).toMillis()),
+                TopicConfig.DELETE_RETENTION_MS_CONFIG,
+                        Long.toString(Duration.ofHours(1).toMillis()),
                 TopicConfig.SEGMENT_MS_CONFIG, Long.toString(segment.toMillis()),
                 TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(16 << 20),
                 TopicConfig.SEGMENT_INDEX_BYTES_CONFIG, Integer.toString(128 << 10));

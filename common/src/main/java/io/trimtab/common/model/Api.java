@@ -9,7 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param versions the served ones, the stored one first
  * @param legacyTaints whether its schema describes taints that have no {@code qosLevel}
  */
-public record Api(String name, String group, String kind, String plural, List<String> versions, @Nullable Scale scale, boolean legacyTaints) implements Stored {
+public record Api(
+        String name,
+        String group,
+        String kind,
+        String plural,
+        List<String> versions,
+        @Nullable Scale scale,
+        boolean legacyTaints)
+        implements Stored {
 
     public static final String CNR = "customnoderesources.node.katalyst.kubewharf.io";
 

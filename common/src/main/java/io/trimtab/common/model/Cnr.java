@@ -4,7 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Katalyst's CustomNodeResource, named as its node. Its report is null while it has no cells. */
-public record Cnr(String name, String uid, List<Taint> taints, @Nullable Report report) implements Stored {
+public record Cnr(
+        String name,
+        String uid,
+        List<Taint> taints,
+        @Nullable Report report) implements Stored {
     @Override
     public String id() {
         return name;

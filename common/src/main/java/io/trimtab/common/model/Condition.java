@@ -4,4 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** @param holds whether the status is {@code True} */
-public record Condition(boolean holds, @Nullable Instant since, @Nullable String reason, @Nullable String message) {}
+public record Condition(
+        boolean holds,
+        @Nullable Instant since,
+        @Nullable String reason,
+        @Nullable String message) {}

@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param sidecar an init container with {@code restartPolicy: Always}
  * @param lastOom its previous run, if that ended {@code OOMKilled}
  */
-public record Container(String name, Resources spec, @Nullable Resources actual, List<String> restartsOn, boolean sidecar, @Nullable Run lastOom) {
+public record Container(
+        String name,
+        Resources spec,
+        @Nullable Resources actual,
+        List<String> restartsOn,
+        boolean sidecar,
+        @Nullable Run lastOom) {
 
     public record Run(Instant started, Instant finished) {}
 
@@ -25,8 +31,11 @@ public record Container(String name, Resources spec, @Nullable Resources actual,
 
     /** Whether the kubelet restarts this container to give it that size. */
     public boolean restartsFor(Resources resized) {
-        return restartsOn.stream().anyMatch(resource ->
-                !Objects.equals(spec.requests().get(resource), resized.requests().get(resource))
-                        || !Objects.equals(spec.limits().get(resource), resized.limits().get(resource)));
+        return restartsOn.stream()
+                .anyMatch(resource -> !Objects.equals(
+                                spec.requests().get(resource),
+                                resized.requests().get(resource))
+                        || !Objects.equals(
+                                spec.limits().get(resource), resized.limits().get(resource)));
     }
 }

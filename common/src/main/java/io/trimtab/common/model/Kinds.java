@@ -22,7 +22,24 @@ public final class Kinds {
     public static final Kind<Pin> PIN = new Kind<>("Pin", Pin.class);
     public static final Kind<Unknown> UNKNOWN = new Kind<>("Unknown", Unknown.class);
 
-    public static final List<Kind<?>> ALL = List.of(POD, NODE, CNR, NRT, NODE_FACTS, WORKLOAD, VPA, LIMIT_RANGE, QUOTA, NAMESPACE, LEASE, KUBEVIRT, API, PAUSE, SOURCE, PIN, UNKNOWN);
+    public static final List<Kind<?>> ALL = List.of(
+            POD,
+            NODE,
+            CNR,
+            NRT,
+            NODE_FACTS,
+            WORKLOAD,
+            VPA,
+            LIMIT_RANGE,
+            QUOTA,
+            NAMESPACE,
+            LEASE,
+            KUBEVIRT,
+            API,
+            PAUSE,
+            SOURCE,
+            PIN,
+            UNKNOWN);
 
     private Kinds() {}
 

@@ -5,8 +5,19 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-public record Node(String name, String uid, Map<String, String> labels, Map<String, String> annotations, @Nullable Instant created, boolean terminating,
-        List<Taint> taints, boolean unschedulable, boolean ready, Map<String, Long> allocatable, @Nullable String bootId) implements Stored {
+public record Node(
+        String name,
+        String uid,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Nullable Instant created,
+        boolean terminating,
+        List<Taint> taints,
+        boolean unschedulable,
+        boolean ready,
+        Map<String, Long> allocatable,
+        @Nullable String bootId)
+        implements Stored {
     @Override
     public String id() {
         return name;

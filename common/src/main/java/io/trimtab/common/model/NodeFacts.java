@@ -16,26 +16,71 @@ public record NodeFacts(String node, Spec spec) implements Stored {
     }
 
     /** The {@code spec} of the public NodeFacts object. */
-    public record Spec(@Nullable Instant observedAt, @Nullable String bootId, @Nullable String reservedCpus, @Nullable String cpuManagerPolicy,
-            @Nullable String topologyManagerPolicy, @Nullable String topologyManagerScope, @Nullable Cpu cpu, List<Cell> cells, List<String> problems,
-            @Nullable Libvirt libvirt, List<PinStatus> pins) {
+    public record Spec(
+            @Nullable Instant observedAt,
+            @Nullable String bootId,
+            @Nullable String reservedCpus,
+            @Nullable String cpuManagerPolicy,
+            @Nullable String topologyManagerPolicy,
+            @Nullable String topologyManagerScope,
+            @Nullable Cpu cpu,
+            List<Cell> cells,
+            List<String> problems,
+            @Nullable Libvirt libvirt,
+            List<PinStatus> pins) {
         public Spec withPins(List<PinStatus> statuses) {
-            return new Spec(observedAt, bootId, reservedCpus, cpuManagerPolicy, topologyManagerPolicy, topologyManagerScope, cpu, cells, problems, libvirt, statuses);
+            return new Spec(
+                    observedAt,
+                    bootId,
+                    reservedCpus,
+                    cpuManagerPolicy,
+                    topologyManagerPolicy,
+                    topologyManagerScope,
+                    cpu,
+                    cells,
+                    problems,
+                    libvirt,
+                    statuses);
         }
     }
 
-    public record Cpu(List<String> flags, @Nullable String online, @Nullable Integer threadsPerCore) {}
+    public record Cpu(
+            List<String> flags,
+            @Nullable String online,
+            @Nullable Integer threadsPerCore) {}
 
     /**
      * @param cpus blank for a cell that has only memory
      * @param hugepages how many pages there are of each size, such as {@code 2Mi}
      */
-    public record Cell(int id, @Nullable String cpus, @Nullable Long memoryBytes, @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.SKIP) Map<String, Long> hugepages) {}
+    public record Cell(
+            int id,
+            @Nullable String cpus,
+            @Nullable Long memoryBytes,
+
+            @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.SKIP)
+            Map<String, Long> hugepages) {}
 
     /** @param hyperv null when it is not known; an empty list is an answer */
-    public record Libvirt(@Nullable String arch, List<String> usableModels, List<String> unusableModels, List<String> features, List<String> machineTypes,
-            @Nullable HostModel hostModel, @Nullable Tsc tsc, boolean sev, int sevMaxEsGuests, List<String> launchSecurity, boolean tdx, boolean s390Pv,
-            List<String> emulatedArchs, @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET) @Nullable List<String> hyperv, @Nullable Boolean realtime) {}
+    public record Libvirt(
+            @Nullable String arch,
+            List<String> usableModels,
+            List<String> unusableModels,
+            List<String> features,
+            List<String> machineTypes,
+            @Nullable HostModel hostModel,
+            @Nullable Tsc tsc,
+            boolean sev,
+            int sevMaxEsGuests,
+            List<String> launchSecurity,
+            boolean tdx,
+            boolean s390Pv,
+            List<String> emulatedArchs,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET) @Nullable
+            List<String> hyperv,
+
+            @Nullable Boolean realtime) {}
 
     public record HostModel(@Nullable String name, @Nullable String vendor, List<String> requiredFeatures) {}
 

@@ -14,11 +14,27 @@ import org.jspecify.annotations.Nullable;
  * @param resizePending the {@code PodResizePending} condition, while true
  * @param resizeInProgress the {@code PodResizeInProgress} condition, while true
  */
-public record Pod(String namespace, String name, String uid, Map<String, String> labels, Map<String, String> annotations,
-        @Nullable Owner owner, @Nullable Instant created, @Nullable Instant deleted, @Nullable String nodeName,
-        List<Container> containers, List<Container> initContainers, Scheduling scheduling,
-        String phase, @Nullable String qosClass, @Nullable Instant started, @Nullable Instant scheduled,
-        @Nullable Condition ready, @Nullable Condition resizePending, @Nullable Condition resizeInProgress) implements Stored {
+public record Pod(
+        String namespace,
+        String name,
+        String uid,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Nullable Owner owner,
+        @Nullable Instant created,
+        @Nullable Instant deleted,
+        @Nullable String nodeName,
+        List<Container> containers,
+        List<Container> initContainers,
+        Scheduling scheduling,
+        String phase,
+        @Nullable String qosClass,
+        @Nullable Instant started,
+        @Nullable Instant scheduled,
+        @Nullable Condition ready,
+        @Nullable Condition resizePending,
+        @Nullable Condition resizeInProgress)
+        implements Stored {
 
     public static final String MIRROR_ANNOTATION = "kubernetes.io/config.mirror";
 
@@ -62,13 +78,49 @@ public record Pod(String namespace, String name, String uid, Map<String, String>
     }
 
     public Pod withContainers(List<Container> resized) {
-        return new Pod(namespace, name, uid, labels, annotations, owner, created, deleted, nodeName, resized, initContainers, scheduling, phase, qosClass, started, scheduled, ready, resizePending, resizeInProgress);
+        return new Pod(
+                namespace,
+                name,
+                uid,
+                labels,
+                annotations,
+                owner,
+                created,
+                deleted,
+                nodeName,
+                resized,
+                initContainers,
+                scheduling,
+                phase,
+                qosClass,
+                started,
+                scheduled,
+                ready,
+                resizePending,
+                resizeInProgress);
     }
 
     /** Replicas differ in little but their names: sharing the equal parts makes a view about ten times smaller. */
     public Pod sharing(Interner parts) {
-        return new Pod(parts.of(namespace), name, uid, parts.of(labels), parts.of(annotations), owner == null ? null : parts.of(owner), created, deleted,
-                nodeName == null ? null : parts.of(nodeName), parts.of(containers), parts.of(initContainers), parts.of(scheduling), parts.of(phase),
-                qosClass == null ? null : parts.of(qosClass), started, scheduled, ready, resizePending, resizeInProgress);
+        return new Pod(
+                parts.of(namespace),
+                name,
+                uid,
+                parts.of(labels),
+                parts.of(annotations),
+                owner == null ? null : parts.of(owner),
+                created,
+                deleted,
+                nodeName == null ? null : parts.of(nodeName),
+                parts.of(containers),
+                parts.of(initContainers),
+                parts.of(scheduling),
+                parts.of(phase),
+                qosClass == null ? null : parts.of(qosClass),
+                started,
+                scheduled,
+                ready,
+                resizePending,
+                resizeInProgress);
     }
 }

@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /** Kubernetes quantities as longs: millicores for cpu, whole units for everything else, rounded up. */
 public final class Quantity {
-    private static final Pattern SYNTAX = Pattern.compile("([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:[eE]([+-]?\\d{1,3})|([KMGTPE]i)|([numkMGTPE]))?");
+    private static final Pattern SYNTAX = Pattern.compile(
+            "([+-]?(?:\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40}))(?:[eE]([+-]?\\d{1,3})|([KMGTPE]i)|([numkMGTPE]))?");
     private static final String BINARY = "KMGTPE";
     private static final String DECIMAL = "num kMGTPE";
     private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
@@ -29,11 +30,15 @@ public final class Quantity {
         if (parts.group(2) != null) {
             value = value.scaleByPowerOfTen(Integer.parseInt(parts.group(2)));
         } else if (parts.group(3) != null) {
-            value = value.multiply(BigDecimal.valueOf(binaryUnit(BINARY.indexOf(parts.group(3).charAt(0)))));
+            value = value.multiply(
+                    BigDecimal.valueOf(binaryUnit(BINARY.indexOf(parts.group(3).charAt(0)))));
         } else if (parts.group(4) != null) {
             value = value.scaleByPowerOfTen(3 * (DECIMAL.indexOf(parts.group(4)) - DECIMAL.indexOf(' ')));
         }
-        return value.scaleByPowerOfTen(isCpu(resource) ? 3 : 0).min(LARGEST).setScale(0, RoundingMode.CEILING).longValueExact();
+        return value.scaleByPowerOfTen(isCpu(resource) ? 3 : 0)
+                .min(LARGEST)
+                .setScale(0, RoundingMode.CEILING)
+                .longValueExact();
     }
 
     /** The shortest usual text that is exact. */
@@ -41,7 +46,10 @@ public final class Quantity {
         if (isCpu(resource)) {
             return amount % 1000 == 0 ? Long.toString(amount / 1000) : amount + "m";
         }
-        if (amount != 0 && (resource.endsWith(Resources.MEMORY) || resource.endsWith("storage") || resource.startsWith("hugepages-"))) {
+        if (amount != 0
+                && (resource.endsWith(Resources.MEMORY)
+                        || resource.endsWith("storage")
+                        || resource.startsWith("hugepages-"))) {
             for (int power = BINARY.length() - 1; power >= 0; power--) {
                 if (amount % binaryUnit(power) == 0) {
                     return amount / binaryUnit(power) + "" + BINARY.charAt(power) + "i";

@@ -12,14 +12,34 @@ import org.jspecify.annotations.Nullable;
  * @param exclusiveOnly whether the fingerprint covers only pods with exclusive resources
  * @param consumers the {@link Pod#id()} of each pod that a CNR lists an allocation for
  */
-public record Report(Policy policy, Scope scope, int maxCells, List<Cell> cells, @Nullable String fingerprint, boolean exclusiveOnly, List<String> consumers) {
+public record Report(
+        Policy policy,
+        Scope scope,
+        int maxCells,
+        List<Cell> cells,
+        @Nullable String fingerprint,
+        boolean exclusiveOnly,
+        List<String> consumers) {
 
-    public enum Policy { NONE, BEST_EFFORT, RESTRICTED, SINGLE_NUMA_NODE }
+    public enum Policy {
+        NONE,
+        BEST_EFFORT,
+        RESTRICTED,
+        SINGLE_NUMA_NODE
+    }
 
-    public enum Scope { CONTAINER, POD }
+    public enum Scope {
+        CONTAINER,
+        POD
+    }
 
     /** @param distances to other cells by id, where the report gives them */
-    public record Cell(int id, Map<String, Long> capacity, Map<String, Long> allocatable, Map<String, Long> free, Map<Integer, Long> distances) {}
+    public record Cell(
+            int id,
+            Map<String, Long> capacity,
+            Map<String, Long> allocatable,
+            Map<String, Long> free,
+            Map<Integer, Long> distances) {}
 
     /** Whether the kubelet rejects a pod that it cannot align. */
     public boolean enforces() {

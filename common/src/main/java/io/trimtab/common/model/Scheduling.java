@@ -12,8 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param podResources {@code spec.resources}, where the pod sets any
  * @param otherConstraint names a constraint that only the scheduler can judge, such as a host port
  */
-public record Scheduling(Map<String, String> nodeSelector, List<Term> affinity, List<Toleration> tolerations, List<String> gates, int priority,
-        Map<String, Long> overhead, @Nullable Resources podResources, @Nullable String otherConstraint) {
+public record Scheduling(
+        Map<String, String> nodeSelector,
+        List<Term> affinity,
+        List<Toleration> tolerations,
+        List<String> gates,
+        int priority,
+        Map<String, Long> overhead,
+        @Nullable Resources podResources,
+        @Nullable String otherConstraint) {
 
     /** A term with no requirement matches no node. */
     public record Term(Selector labels, Selector fields) {

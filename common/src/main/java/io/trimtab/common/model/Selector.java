@@ -10,7 +10,14 @@ import org.jspecify.annotations.Nullable;
 public record Selector(List<Requirement> requirements) {
     public static final Selector EVERYTHING = new Selector(List.of());
 
-    public enum Operator { IN, NOT_IN, EXISTS, DOES_NOT_EXIST, GT, LT }
+    public enum Operator {
+        IN,
+        NOT_IN,
+        EXISTS,
+        DOES_NOT_EXIST,
+        GT,
+        LT
+    }
 
     public record Requirement(String key, Operator operator, List<String> values) {
         boolean matches(@Nullable String value) {
@@ -27,7 +34,9 @@ public record Selector(List<Requirement> requirements) {
         /** 0 where either side is no number, so that neither comparison holds. */
         private int compare(@Nullable String value) {
             try {
-                return value == null || values.size() != 1 ? 0 : Long.compare(Long.parseLong(value), Long.parseLong(values.get(0)));
+                return value == null || values.size() != 1
+                        ? 0
+                        : Long.compare(Long.parseLong(value), Long.parseLong(values.get(0)));
             } catch (NumberFormatException notANumber) {
                 return 0;
             }
@@ -47,9 +56,10 @@ public record Selector(List<Requirement> requirements) {
     }
 
     public static Selector of(Map<String, String> labels) {
-        return new Selector(new TreeMap<>(labels).entrySet().stream()
-                .map(label -> new Requirement(label.getKey(), Operator.IN, List.of(label.getValue())))
-                .toList());
+        return new Selector(new TreeMap<>(labels)
+                .entrySet().stream()
+                        .map(label -> new Requirement(label.getKey(), Operator.IN, List.of(label.getValue())))
+                        .toList());
     }
 
     /** Reads kubectl's {@code -l} grammar, or throws an {@link IllegalArgumentException} that names the bad part. */

@@ -23,25 +23,38 @@ final class SelectorSyntax {
         if (text.isBlank()) {
             return Selector.EVERYTHING;
         }
-        return new Selector(Stream.of(COMMA_OUTSIDE_PARENTHESES.split(text, -1)).map(part -> requirement(part.strip())).toList());
+        return new Selector(Stream.of(COMMA_OUTSIDE_PARENTHESES.split(text, -1))
+                .map(part -> requirement(part.strip()))
+                .toList());
     }
 
     private static Requirement requirement(String text) {
         Matcher existence = EXISTENCE.matcher(text);
         if (existence.matches()) {
-            return new Requirement(existence.group(2), existence.group(1).isEmpty() ? Operator.EXISTS : Operator.DOES_NOT_EXIST, List.of());
+            return new Requirement(
+                    existence.group(2),
+                    existence.group(1).isEmpty() ? Operator.EXISTS : Operator.DOES_NOT_EXIST,
+                    List.of());
         }
         Matcher equality = EQUALITY.matcher(text);
         if (equality.matches()) {
-            return new Requirement(equality.group(1), equality.group(2).equals("!=") ? Operator.NOT_IN : Operator.IN, List.of(equality.group(3)));
+            return new Requirement(
+                    equality.group(1),
+                    equality.group(2).equals("!=") ? Operator.NOT_IN : Operator.IN,
+                    List.of(equality.group(3)));
         }
         Matcher membership = MEMBERSHIP.matcher(text);
         if (membership.matches()) {
-            List<String> values = Stream.of(membership.group(3).split(",", -1)).map(String::strip).toList();
+            List<String> values = Stream.of(membership.group(3).split(",", -1))
+                    .map(String::strip)
+                    .toList();
             if (values.stream().allMatch(VALUE.asMatchPredicate())) {
-                return new Requirement(membership.group(1), membership.group(2).equals("in") ? Operator.IN : Operator.NOT_IN, values);
+                return new Requirement(
+                        membership.group(1), membership.group(2).equals("in") ? Operator.IN : Operator.NOT_IN, values);
             }
         }
-        throw new IllegalArgumentException("\"%s\" is not a label selector: use key=value, key!=value, key in (a,b), key notin (a,b), key or !key".formatted(text));
+        throw new IllegalArgumentException(
+                "\"%s\" is not a label selector: use key=value, key!=value, key in (a,b), key notin (a,b), key or !key"
+                        .formatted(text));
     }
 }

@@ -5,7 +5,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** @param qosLevel only on a CNR's taints */
-public record Taint(String key, @Nullable String value, String effect, @Nullable String qosLevel) {
+public record Taint(
+        String key,
+        @Nullable String value,
+        String effect,
+        @Nullable String qosLevel) {
     /** Taints are told apart without their values. */
     public boolean sameAs(Taint other) {
         return key.equals(other.key) && effect.equals(other.effect) && Objects.equals(qosLevel, other.qosLevel);

@@ -10,18 +10,37 @@ import org.jspecify.annotations.Nullable;
  *
  * @param generation changes with the spec, not with the recommendation
  */
-public record Vpa(String namespace, String name, String uid, @Nullable Instant created, long generation, @Nullable Owner target, @Nullable String updateMode,
-        @Nullable Integer minReplicas, @Nullable Integer evictAfterOomSeconds, List<EvictionRequirement> evictionRequirements, List<Policy> policies,
-        @Nullable Boost startupBoost, List<Recommendation> recommendations) implements Stored {
+public record Vpa(
+        String namespace,
+        String name,
+        String uid,
+        @Nullable Instant created,
+        long generation,
+        @Nullable Owner target,
+        @Nullable String updateMode,
+        @Nullable Integer minReplicas,
+        @Nullable Integer evictAfterOomSeconds,
+        List<EvictionRequirement> evictionRequirements,
+        List<Policy> policies,
+        @Nullable Boost startupBoost,
+        List<Recommendation> recommendations)
+        implements Stored {
 
     public record EvictionRequirement(List<String> resources, String change) {}
 
-    public record Policy(String container, @Nullable String mode, Map<String, Long> minAllowed, Map<String, Long> maxAllowed, @Nullable String controlledValues, @Nullable Boost startupBoost) {}
+    public record Policy(
+            String container,
+            @Nullable String mode,
+            Map<String, Long> minAllowed,
+            Map<String, Long> maxAllowed,
+            @Nullable String controlledValues,
+            @Nullable Boost startupBoost) {}
 
     /** @param cpu whether it has a {@code cpu} section */
     public record Boost(boolean cpu, @Nullable Integer durationSeconds) {}
 
-    public record Recommendation(String container, Map<String, Long> target, Map<String, Long> lowerBound, Map<String, Long> upperBound) {}
+    public record Recommendation(
+            String container, Map<String, Long> target, Map<String, Long> lowerBound, Map<String, Long> upperBound) {}
 
     @Override
     public String id() {

@@ -9,9 +9,18 @@ import org.jspecify.annotations.Nullable;
  * @param selector null where it has none, or an unusable one
  * @param size its wanted replicas; null for a Job or CronJob, and where it is not known
  */
-public record Workload(String namespace, String kind, String name, String uid, @Nullable Owner owner, @Nullable Selector selector, @Nullable Integer size) implements Stored {
+public record Workload(
+        String namespace,
+        String kind,
+        String name,
+        String uid,
+        @Nullable Owner owner,
+        @Nullable Selector selector,
+        @Nullable Integer size)
+        implements Stored {
 
-    public static final Set<String> BUILT_IN_KINDS = Set.of("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "Job", "CronJob");
+    public static final Set<String> BUILT_IN_KINDS =
+            Set.of("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "ReplicationController", "Job", "CronJob");
 
     public static String id(String namespace, String kind, String name) {
         return namespace + "/" + kind + "/" + name;

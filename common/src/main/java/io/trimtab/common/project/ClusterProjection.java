@@ -18,18 +18,27 @@ final class ClusterProjection {
     }
 
     static Lease lease(Field lease) {
-        return new Lease(Metadata.namespace(lease), Metadata.name(lease), Metadata.created(lease), lease.at("spec").at("renewTime").time());
+        return new Lease(
+                Metadata.namespace(lease),
+                Metadata.name(lease),
+                Metadata.created(lease),
+                lease.at("spec").at("renewTime").time());
     }
 
     static KubeVirt kubeVirt(Field kubeVirt) {
         Field configuration = kubeVirt.at("spec").at("configuration");
-        return new KubeVirt(Metadata.namespace(kubeVirt), Metadata.name(kubeVirt), configuration.at("obsoleteCPUModels").keys().stream().sorted().toList(),
+        return new KubeVirt(
+                Metadata.namespace(kubeVirt),
+                Metadata.name(kubeVirt),
+                configuration.at("obsoleteCPUModels").keys().stream().sorted().toList(),
                 configuration.at("developerConfiguration").at("featureGates").list(gate -> gate.textOr("")));
     }
 
     static Pause pause(Field configMap) {
         Field data = configMap.at("data");
-        return new Pause(data.at("reason").textOr("no reason was given"), data.at("until").time());
+        return new Pause(
+                data.at("reason").textOr("no reason was given"),
+                data.at("until").time());
     }
 
     static Api api(Field crd) {
@@ -38,18 +47,32 @@ final class ClusterProjection {
                 .filter(version -> !version.at("served").is("false"))
                 .sorted(Comparator.comparing(version -> !version.at("storage").isTrue()))
                 .toList();
-        return new Api(Metadata.name(crd), spec.at("group").textOr(""), spec.at("names").at("kind").textOr(""), spec.at("names").at("plural").textOr(""),
-                served.stream().map(version -> version.at("name").requiredText()).toList(),
-                served.stream().map(version -> version.at("subresources").at("scale")).filter(Field::isPresent).findFirst().map(ClusterProjection::scale).orElse(null),
+        return new Api(
+                Metadata.name(crd),
+                spec.at("group").textOr(""),
+                spec.at("names").at("kind").textOr(""),
+                spec.at("names").at("plural").textOr(""),
+                served.stream()
+                        .map(version -> version.at("name").requiredText())
+                        .toList(),
+                served.stream()
+                        .map(version -> version.at("subresources").at("scale"))
+                        .filter(Field::isPresent)
+                        .findFirst()
+                        .map(ClusterProjection::scale)
+                        .orElse(null),
                 served.stream().limit(1).anyMatch(ClusterProjection::hasLegacyTaints));
     }
 
     private static Api.Scale scale(Field scale) {
-        return new Api.Scale(scale.at("specReplicasPath").textOr(".spec.replicas"), scale.at("labelSelectorPath").text());
+        return new Api.Scale(
+                scale.at("specReplicasPath").textOr(".spec.replicas"),
+                scale.at("labelSelectorPath").text());
     }
 
     private static boolean hasLegacyTaints(Field version) {
-        JsonNode taint = version.json().at("/schema/openAPIV3Schema/properties/spec/properties/taints/items/properties");
+        JsonNode taint =
+                version.json().at("/schema/openAPIV3Schema/properties/spec/properties/taints/items/properties");
         return taint.isObject() && !taint.has("qosLevel");
     }
 }

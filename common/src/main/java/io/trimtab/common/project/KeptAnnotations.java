@@ -25,7 +25,10 @@ public final class KeptAnnotations {
 
     public KeptAnnotations(Collection<String> further) {
         keys.addAll(further);
-        prefixes = keys.stream().filter(key -> key.endsWith("*")).map(key -> key.substring(0, key.length() - 1)).toList();
+        prefixes = keys.stream()
+                .filter(key -> key.endsWith("*"))
+                .map(key -> key.substring(0, key.length() - 1))
+                .toList();
     }
 
     public List<String> keys() {

@@ -43,6 +43,10 @@ public final class Metadata {
     }
 
     static Owner reference(Field reference) {
-        return new Owner(reference.at("apiVersion").textOr(""), reference.at("kind").textOr(""), reference.at("name").textOr(""), reference.at("uid").textOr(""));
+        return new Owner(
+                reference.at("apiVersion").textOr(""),
+                reference.at("kind").textOr(""),
+                reference.at("name").textOr(""),
+                reference.at("uid").textOr(""));
     }
 }

@@ -15,9 +15,18 @@ final class NodeProjection {
 
     static Node node(Field node, KeptAnnotations annotations) {
         Field status = node.at("status");
-        return new Node(Metadata.name(node), Metadata.uid(node), Metadata.labels(node), annotations.of(node), Metadata.created(node), Metadata.deleted(node) != null,
-                taints(node), node.at("spec").at("unschedulable").isTrue(), status.at("conditions").find("type", "Ready").at("status").isTrue(),
-                status.at("allocatable").quantities(), status.at("nodeInfo").at("bootID").text());
+        return new Node(
+                Metadata.name(node),
+                Metadata.uid(node),
+                Metadata.labels(node),
+                annotations.of(node),
+                Metadata.created(node),
+                Metadata.deleted(node) != null,
+                taints(node),
+                node.at("spec").at("unschedulable").isTrue(),
+                status.at("conditions").find("type", "Ready").at("status").isTrue(),
+                status.at("allocatable").quantities(),
+                status.at("nodeInfo").at("bootID").text());
     }
 
     static Cnr cnr(Field cnr) {
@@ -36,13 +45,21 @@ final class NodeProjection {
         } catch (JacksonException mismatch) {
             Field place = spec;
             for (JacksonException.Reference step : mismatch.getPath()) {
-                place = step.getPropertyName() == null ? place.items().get(step.getIndex()) : place.at(step.getPropertyName());
+                place = step.getPropertyName() == null
+                        ? place.items().get(step.getIndex())
+                        : place.at(step.getPropertyName());
             }
             throw place.malformed(place.json() + " is not what this field holds");
         }
     }
 
     private static List<Taint> taints(Field object) {
-        return object.at("spec").at("taints").list(taint -> new Taint(taint.at("key").textOr(""), taint.at("value").text(), taint.at("effect").textOr(""), taint.at("qosLevel").text()));
+        return object.at("spec")
+                .at("taints")
+                .list(taint -> new Taint(
+                        taint.at("key").textOr(""),
+                        taint.at("value").text(),
+                        taint.at("effect").textOr(""),
+                        taint.at("qosLevel").text()));
     }
 }

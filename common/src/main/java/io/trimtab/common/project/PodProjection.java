@@ -18,12 +18,25 @@ final class PodProjection {
         Field status = pod.at("status");
         Field conditions = status.at("conditions");
         Field scheduled = conditions.find("type", "PodScheduled");
-        return new Pod(Metadata.namespace(pod), Metadata.name(pod), Metadata.uid(pod), Metadata.labels(pod), annotations.of(pod),
-                Metadata.controller(pod), Metadata.created(pod), Metadata.deleted(pod), spec.at("nodeName").text(),
+        return new Pod(
+                Metadata.namespace(pod),
+                Metadata.name(pod),
+                Metadata.uid(pod),
+                Metadata.labels(pod),
+                annotations.of(pod),
+                Metadata.controller(pod),
+                Metadata.created(pod),
+                Metadata.deleted(pod),
+                spec.at("nodeName").text(),
                 spec.at("containers").list(container -> container(container, status.at("containerStatuses"))),
                 spec.at("initContainers").list(container -> container(container, status.at("initContainerStatuses"))),
-                scheduling(spec), status.at("phase").textOr("Pending"), status.at("qosClass").text(), status.at("startTime").time(),
-                scheduled.at("status").isTrue() ? scheduled.at("lastTransitionTime").time() : null,
+                scheduling(spec),
+                status.at("phase").textOr("Pending"),
+                status.at("qosClass").text(),
+                status.at("startTime").time(),
+                scheduled.at("status").isTrue()
+                        ? scheduled.at("lastTransitionTime").time()
+                        : null,
                 readiness(conditions.find("type", "Ready")),
                 whileTrue(conditions.find("type", "PodResizePending")),
                 whileTrue(conditions.find("type", "PodResizeInProgress")));
@@ -31,14 +44,24 @@ final class PodProjection {
 
     /** Without its reason and message, which change with each container and which no rule reads. */
     private static @Nullable Condition readiness(Field ready) {
-        return ready.isPresent() ? new Condition(ready.at("status").isTrue(), ready.at("lastTransitionTime").time(), null, null) : null;
+        return ready.isPresent()
+                ? new Condition(
+                        ready.at("status").isTrue(),
+                        ready.at("lastTransitionTime").time(),
+                        null,
+                        null)
+                : null;
     }
 
     private static @Nullable Condition whileTrue(Field condition) {
         if (!condition.at("status").isTrue()) {
             return null;
         }
-        return new Condition(true, condition.at("lastTransitionTime").time(), condition.at("reason").text(), condition.at("message").text());
+        return new Condition(
+                true,
+                condition.at("lastTransitionTime").time(),
+                condition.at("reason").text(),
+                condition.at("message").text());
     }
 
     private static Container container(Field container, Field statuses) {
@@ -48,8 +71,13 @@ final class PodProjection {
                 .filter(policy -> policy.at("restartPolicy").is("RestartContainer"))
                 .map(policy -> policy.at("resourceName").requiredText())
                 .toList();
-        return new Container(name, resources(container.at("resources")), status.at("resources").isPresent() ? resources(status.at("resources")) : null,
-                restartsOn, container.at("restartPolicy").is("Always"), oomRun(status.at("lastState").at("terminated")));
+        return new Container(
+                name,
+                resources(container.at("resources")),
+                status.at("resources").isPresent() ? resources(status.at("resources")) : null,
+                restartsOn,
+                container.at("restartPolicy").is("Always"),
+                oomRun(status.at("lastState").at("terminated")));
     }
 
     private static Container.@Nullable Run oomRun(Field terminated) {
@@ -62,7 +90,8 @@ final class PodProjection {
     }
 
     private static Resources resources(Field resources) {
-        return new Resources(resources.at("requests").quantities(), resources.at("limits").quantities());
+        return new Resources(
+                resources.at("requests").quantities(), resources.at("limits").quantities());
     }
 
     private static Scheduling scheduling(Field spec) {
@@ -70,7 +99,9 @@ final class PodProjection {
         Resources podResources = resources(spec.at("resources"));
         return new Scheduling(
                 spec.at("nodeSelector").strings(),
-                terms.list(term -> new Scheduling.Term(Selectors.expressions(term.at("matchExpressions")), Selectors.expressions(term.at("matchFields")))),
+                terms.list(term -> new Scheduling.Term(
+                        Selectors.expressions(term.at("matchExpressions")),
+                        Selectors.expressions(term.at("matchFields")))),
                 spec.at("tolerations").list(PodProjection::toleration),
                 spec.at("schedulingGates").list(gate -> gate.at("name").requiredText()),
                 Objects.requireNonNullElse(spec.at("priority").integer(), 0),
@@ -80,7 +111,11 @@ final class PodProjection {
     }
 
     private static Scheduling.Toleration toleration(Field toleration) {
-        return new Scheduling.Toleration(toleration.at("key").textOr(""), toleration.at("operator").is("Exists"), toleration.at("value").textOr(""), toleration.at("effect").textOr(""));
+        return new Scheduling.Toleration(
+                toleration.at("key").textOr(""),
+                toleration.at("operator").is("Exists"),
+                toleration.at("value").textOr(""),
+                toleration.at("effect").textOr(""));
     }
 
     private static Field required(Field spec, String affinity) {
@@ -94,14 +129,17 @@ final class PodProjection {
         if (!required(spec, "podAntiAffinity").items().isEmpty()) {
             return "required pod anti-affinity";
         }
-        if (spec.at("topologySpreadConstraints").find("whenUnsatisfiable", "DoNotSchedule").isPresent()) {
+        if (spec.at("topologySpreadConstraints")
+                .find("whenUnsatisfiable", "DoNotSchedule")
+                .isPresent()) {
             return "a DoNotSchedule spread";
         }
         if (hasHostPort(spec, "containers") || hasHostPort(spec, "initContainers")) {
             return "a host port";
         }
         for (Field volume : spec.at("volumes").items()) {
-            if (volume.at("persistentVolumeClaim").isPresent() || volume.at("ephemeral").isPresent()) {
+            if (volume.at("persistentVolumeClaim").isPresent()
+                    || volume.at("ephemeral").isPresent()) {
                 return "a volume claim";
             }
         }

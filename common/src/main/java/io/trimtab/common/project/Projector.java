@@ -26,23 +26,30 @@ public final class Projector {
      */
     public Optional<Stored> project(String group, String kind, JsonNode json) {
         Field object = Field.root(json);
-        return Optional.ofNullable(switch (group + "/" + kind) {
-            case "/Pod" -> pod(json);
-            case "/Node" -> node(json);
-            case "/Namespace" -> ClusterProjection.namespace(object, annotations);
-            case "/LimitRange" -> WorkloadProjection.limitRange(object);
-            case "/ResourceQuota" -> WorkloadProjection.quota(object);
-            case "/ConfigMap" -> isPause(object) ? ClusterProjection.pause(object) : null;
-            case "/ReplicationController", "apps/Deployment", "apps/ReplicaSet", "apps/StatefulSet", "apps/DaemonSet", "batch/Job", "batch/CronJob" -> WorkloadProjection.builtIn(kind, object);
-            case "coordination.k8s.io/Lease" -> ClusterProjection.lease(object);
-            case "apiextensions.k8s.io/CustomResourceDefinition" -> ClusterProjection.api(object);
-            case "autoscaling.k8s.io/VerticalPodAutoscaler" -> VpaProjection.vpa(object);
-            case "node.katalyst.kubewharf.io/CustomNodeResource" -> cnr(json);
-            case "topology.node.k8s.io/NodeResourceTopology" -> NodeProjection.nrt(object);
-            case "kubevirt.io/KubeVirt" -> ClusterProjection.kubeVirt(object);
-            case "trimtab.io/NodeFacts" -> NodeProjection.facts(object);
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (group + "/" + kind) {
+                    case "/Pod" -> pod(json);
+                    case "/Node" -> node(json);
+                    case "/Namespace" -> ClusterProjection.namespace(object, annotations);
+                    case "/LimitRange" -> WorkloadProjection.limitRange(object);
+                    case "/ResourceQuota" -> WorkloadProjection.quota(object);
+                    case "/ConfigMap" -> isPause(object) ? ClusterProjection.pause(object) : null;
+                    case "/ReplicationController",
+                            "apps/Deployment",
+                            "apps/ReplicaSet",
+                            "apps/StatefulSet",
+                            "apps/DaemonSet",
+                            "batch/Job",
+                            "batch/CronJob" -> WorkloadProjection.builtIn(kind, object);
+                    case "coordination.k8s.io/Lease" -> ClusterProjection.lease(object);
+                    case "apiextensions.k8s.io/CustomResourceDefinition" -> ClusterProjection.api(object);
+                    case "autoscaling.k8s.io/VerticalPodAutoscaler" -> VpaProjection.vpa(object);
+                    case "node.katalyst.kubewharf.io/CustomNodeResource" -> cnr(json);
+                    case "topology.node.k8s.io/NodeResourceTopology" -> NodeProjection.nrt(object);
+                    case "kubevirt.io/KubeVirt" -> ClusterProjection.kubeVirt(object);
+                    case "trimtab.io/NodeFacts" -> NodeProjection.facts(object);
+                    default -> null;
+                });
     }
 
     public Pod pod(JsonNode json) {
@@ -58,6 +65,7 @@ public final class Projector {
     }
 
     private boolean isPause(Field configMap) {
-        return configMap.at("metadata").at("name").is(Pause.NAME) && Metadata.namespace(configMap).equals(ownNamespace);
+        return configMap.at("metadata").at("name").is(Pause.NAME)
+                && Metadata.namespace(configMap).equals(ownNamespace);
     }
 }

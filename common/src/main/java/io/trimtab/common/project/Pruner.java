@@ -14,28 +14,73 @@ public final class Pruner {
             .with("annotations", Shape.without("kubectl.kubernetes.io/last-applied-configuration"));
     private static final Shape ANY = Shape.WHOLE.with("metadata", METADATA);
 
-    private static final Shape CONTAINER = Shape.without("image", "imagePullPolicy", "command", "args", "env", "envFrom", "workingDir", "volumeMounts", "volumeDevices",
-            "livenessProbe", "readinessProbe", "startupProbe", "lifecycle", "securityContext", "terminationMessagePath", "terminationMessagePolicy")
+    private static final Shape CONTAINER = Shape.without(
+                    "image",
+                    "imagePullPolicy",
+                    "command",
+                    "args",
+                    "env",
+                    "envFrom",
+                    "workingDir",
+                    "volumeMounts",
+                    "volumeDevices",
+                    "livenessProbe",
+                    "readinessProbe",
+                    "startupProbe",
+                    "lifecycle",
+                    "securityContext",
+                    "terminationMessagePath",
+                    "terminationMessagePolicy")
             .with("ports", Shape.only("hostPort"));
-    private static final Shape CONTAINER_STATUS = Shape.without("image", "imageID", "containerID", "state", "volumeMounts", "user", "allocatedResources");
-    private static final Shape POD = ANY
-            .with("spec", Shape.without("ephemeralContainers", "securityContext", "imagePullSecrets", "dnsConfig", "dnsPolicy", "hostAliases", "serviceAccount", "serviceAccountName")
-                    .with("containers", CONTAINER)
-                    .with("initContainers", CONTAINER)
-                    .with("volumes", Shape.only("persistentVolumeClaim").with("ephemeral", Shape.without("volumeClaimTemplate"))))
-            .with("status", Shape.without("hostIP", "hostIPs", "podIP", "podIPs", "ephemeralContainerStatuses")
-                    .with("containerStatuses", CONTAINER_STATUS)
-                    .with("initContainerStatuses", CONTAINER_STATUS));
+    private static final Shape CONTAINER_STATUS =
+            Shape.without("image", "imageID", "containerID", "state", "volumeMounts", "user", "allocatedResources");
+    private static final Shape POD = ANY.with(
+                    "spec",
+                    Shape.without(
+                                    "ephemeralContainers",
+                                    "securityContext",
+                                    "imagePullSecrets",
+                                    "dnsConfig",
+                                    "dnsPolicy",
+                                    "hostAliases",
+                                    "serviceAccount",
+                                    "serviceAccountName")
+                            .with("containers", CONTAINER)
+                            .with("initContainers", CONTAINER)
+                            .with(
+                                    "volumes",
+                                    Shape.only("persistentVolumeClaim")
+                                            .with("ephemeral", Shape.without("volumeClaimTemplate"))))
+            .with(
+                    "status",
+                    Shape.without("hostIP", "hostIPs", "podIP", "podIPs", "ephemeralContainerStatuses")
+                            .with("containerStatuses", CONTAINER_STATUS)
+                            .with("initContainerStatuses", CONTAINER_STATUS));
 
-    private static final Shape NODE = ANY.with("status", Shape.without("images", "addresses", "volumesAttached", "volumesInUse", "runtimeHandlers"));
-    private static final Shape WORKLOAD = ANY
-            .with("spec", Shape.without("volumeClaimTemplates")
-                    .with("template", Shape.only("metadata", "labels"))
-                    .with("jobTemplate", Shape.only("spec", "template", "metadata", "labels")))
+    private static final Shape NODE = ANY.with(
+            "status", Shape.without("images", "addresses", "volumesAttached", "volumesInUse", "runtimeHandlers"));
+    private static final Shape WORKLOAD = ANY.with(
+                    "spec",
+                    Shape.without("volumeClaimTemplates")
+                            .with("template", Shape.only("metadata", "labels"))
+                            .with("jobTemplate", Shape.only("spec", "template", "metadata", "labels")))
             .with("status", Shape.without("conditions"));
-    private static final Shape CRD = ANY.with("spec", Shape.without("conversion", "validation")
-            .with("versions", Shape.without("additionalPrinterColumns")
-                    .with("schema", Shape.only("openAPIV3Schema", "properties", "spec", "properties", "taints", "items", "properties"))));
+    private static final Shape CRD = ANY.with(
+            "spec",
+            Shape.without("conversion", "validation")
+                    .with(
+                            "versions",
+                            Shape.without("additionalPrinterColumns")
+                                    .with(
+                                            "schema",
+                                            Shape.only(
+                                                    "openAPIV3Schema",
+                                                    "properties",
+                                                    "spec",
+                                                    "properties",
+                                                    "taints",
+                                                    "items",
+                                                    "properties"))));
 
     private Pruner() {}
 
@@ -59,17 +104,22 @@ public final class Pruner {
 
     private static Shape shapeOf(ObjectNode partial) {
         String apiVersion = partial.path("apiVersion").stringValue("");
-        return apiVersion.isEmpty() ? ANY : shapeOf(apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))), partial.path("kind").stringValue(""));
+        return apiVersion.isEmpty()
+                ? ANY
+                : shapeOf(
+                        apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))),
+                        partial.path("kind").stringValue(""));
     }
 
     private static Shape shapeOf(String group, String kind) {
         return switch (group) {
-            case "" -> switch (kind) {
-                case "Pod" -> POD;
-                case "Node" -> NODE;
-                case "ReplicationController" -> WORKLOAD;
-                default -> ANY;
-            };
+            case "" ->
+                switch (kind) {
+                    case "Pod" -> POD;
+                    case "Node" -> NODE;
+                    case "ReplicationController" -> WORKLOAD;
+                    default -> ANY;
+                };
             case "apps", "batch" -> WORKLOAD;
             case "apiextensions.k8s.io" -> CRD;
             default -> ANY;

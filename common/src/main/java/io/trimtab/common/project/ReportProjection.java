@@ -30,13 +30,23 @@ final class ReportProjection {
             "BestEffort", Policy.BEST_EFFORT,
             "BestEffortContainerLevel", Policy.BEST_EFFORT,
             "BestEffortPodLevel", Policy.BEST_EFFORT);
-    private static final Map<String, Policy> POLICY_ATTRIBUTES = Map.of("none", Policy.NONE, "best-effort", Policy.BEST_EFFORT, "restricted", Policy.RESTRICTED, "single-numa-node", Policy.SINGLE_NUMA_NODE);
+    private static final Map<String, Policy> POLICY_ATTRIBUTES = Map.of(
+            "none",
+            Policy.NONE,
+            "best-effort",
+            Policy.BEST_EFFORT,
+            "restricted",
+            Policy.RESTRICTED,
+            "single-numa-node",
+            Policy.SINGLE_NUMA_NODE);
     private static final Map<String, Scope> SCOPE_ATTRIBUTES = Map.of("container", Scope.CONTAINER, "pod", Scope.POD);
 
     private ReportProjection() {}
 
     static @Nullable Report ofNrt(Field nrt) {
-        List<Field> zones = nrt.at("zones").items().stream().filter(zone -> zone.at("type").is("Node") && zoneId(zone) >= 0).toList();
+        List<Field> zones = nrt.at("zones").items().stream()
+                .filter(zone -> zone.at("type").is("Node") && zoneId(zone) >= 0)
+                .toList();
         if (zones.isEmpty()) {
             return null;
         }
@@ -44,18 +54,25 @@ final class ReportProjection {
         var cells = new TreeMap<Integer, Cell>();
         zones.forEach(zone -> cells.putIfAbsent(zoneId(zone), nrtCell(zone, pinsCpus)));
 
-        String named = nrt.at("topologyPolicies").items().stream().findFirst().map(first -> first.textOr("")).orElse("");
+        String named = nrt.at("topologyPolicies").items().stream()
+                .findFirst()
+                .map(first -> first.textOr(""))
+                .orElse("");
         Policy policy = POLICY_NAMES.getOrDefault(named, Policy.NONE);
         Scope scope = scopeOf(named);
         int maxCells = DEFAULT_MAX_CELLS;
-        String fingerprint = nrt.at("metadata").at("annotations").at("topology.node.k8s.io/fingerprint").text();
+        String fingerprint = nrt.at("metadata")
+                .at("annotations")
+                .at("topology.node.k8s.io/fingerprint")
+                .text();
         boolean exclusiveOnly = false;
         for (Field attribute : nrt.at("attributes").items()) {
             String value = attribute.at("value").textOr("");
             switch (attribute.at("name").textOr("")) {
                 case "topologyManagerPolicy" -> policy = POLICY_ATTRIBUTES.getOrDefault(value, policy);
                 case "topologyManagerScope" -> scope = SCOPE_ATTRIBUTES.getOrDefault(value, scope);
-                case "topologyManagerMaxNUMANodes" -> maxCells = number(value) < 2 ? maxCells : (int) Math.min(number(value), 1024);
+                case "topologyManagerMaxNUMANodes" ->
+                    maxCells = number(value) < 2 ? maxCells : (int) Math.min(number(value), 1024);
                 case "nodeTopologyPodsFingerprint" -> fingerprint = value.isEmpty() ? fingerprint : value;
                 case "nodeTopologyPodsFingerprintMethod" -> exclusiveOnly = value.equals("with-exclusive-resources");
                 default -> {}
@@ -69,7 +86,16 @@ final class ReportProjection {
         var consumers = new TreeSet<String>();
         collectCnrCells(status.at("topologyZone"), cells, consumers);
         String named = status.at("topologyPolicy").textOr("");
-        return cells.isEmpty() ? null : new Report(POLICY_NAMES.getOrDefault(named, Policy.NONE), scopeOf(named), DEFAULT_MAX_CELLS, List.copyOf(cells.values()), null, false, List.copyOf(consumers));
+        return cells.isEmpty()
+                ? null
+                : new Report(
+                        POLICY_NAMES.getOrDefault(named, Policy.NONE),
+                        scopeOf(named),
+                        DEFAULT_MAX_CELLS,
+                        List.copyOf(cells.values()),
+                        null,
+                        false,
+                        List.copyOf(consumers));
     }
 
     private static Scope scopeOf(String policyName) {
@@ -79,7 +105,9 @@ final class ReportProjection {
     /** This is how a kubelet without the static CPU policy is reported. */
     private static boolean pinsNoCpus(Field zone) {
         Field cpu = zone.at("resources").find("name", Resources.CPU);
-        return cpu.at("available").isPresent() && cpu.at("allocatable").isPresent() && cpu.at("allocatable").quantity(Resources.CPU) == 0;
+        return cpu.at("available").isPresent()
+                && cpu.at("allocatable").isPresent()
+                && cpu.at("allocatable").quantity(Resources.CPU) == 0;
     }
 
     private static Cell nrtCell(Field zone, boolean pinsCpus) {
@@ -89,9 +117,15 @@ final class ReportProjection {
         for (Field resource : zone.at("resources").items()) {
             String name = resource.at("name").requiredText();
             if (pinsCpus || !name.equals(Resources.CPU)) {
-                capacity.put(name, resource.at(resource.at("capacity").isPresent() ? "capacity" : "allocatable").quantity(name));
+                capacity.put(
+                        name,
+                        resource.at(resource.at("capacity").isPresent() ? "capacity" : "allocatable")
+                                .quantity(name));
                 allocatable.put(name, resource.at("allocatable").quantity(name));
-                free.put(name, resource.at(resource.at("available").isPresent() ? "available" : "allocatable").quantity(name));
+                free.put(
+                        name,
+                        resource.at(resource.at("available").isPresent() ? "available" : "allocatable")
+                                .quantity(name));
             }
         }
         var distances = new HashMap<Integer, Long>();
@@ -100,18 +134,24 @@ final class ReportProjection {
                 distances.put(zoneId(cost), cost.at("value").longOr(0));
             }
         }
-        return new Cell(zoneId(zone), Map.copyOf(capacity), Map.copyOf(allocatable), Map.copyOf(free), Map.copyOf(distances));
+        return new Cell(
+                zoneId(zone), Map.copyOf(capacity), Map.copyOf(allocatable), Map.copyOf(free), Map.copyOf(distances));
     }
 
     private static void collectCnrCells(Field zones, Map<Integer, Cell> cells, Set<String> consumers) {
         for (Field zone : zones.items()) {
             int id = cellId(zone.at("name").textOr(""));
             if (zone.at("type").is("Numa") && id >= 0) {
-                Map<String, Long> allocatable = zone.at("resources").at("allocatable").quantities();
+                Map<String, Long> allocatable =
+                        zone.at("resources").at("allocatable").quantities();
                 var free = new HashMap<>(allocatable);
                 for (Field allocation : zone.at("allocations").items()) {
                     consumers.add(allocation.at("consumer").textOr(""));
-                    allocation.at("requests").quantities().forEach((resource, taken) -> free.computeIfPresent(resource, (name, left) -> Math.max(0, left - taken)));
+                    allocation
+                            .at("requests")
+                            .quantities()
+                            .forEach((resource, taken) ->
+                                    free.computeIfPresent(resource, (name, left) -> Math.max(0, left - taken)));
                 }
                 var capacity = new HashMap<>(allocatable);
                 capacity.putAll(zone.at("resources").at("capacity").quantities());

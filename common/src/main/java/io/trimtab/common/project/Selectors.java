@@ -10,14 +10,17 @@ public final class Selectors {
     private Selectors() {}
 
     public static Selector labelSelector(Field selector) {
-        return new Selector(Stream.of(Selector.of(selector.at("matchLabels").strings()), expressions(selector.at("matchExpressions")))
+        return new Selector(Stream.of(
+                        Selector.of(selector.at("matchLabels").strings()), expressions(selector.at("matchExpressions")))
                 .flatMap(part -> part.requirements().stream())
                 .toList());
     }
 
     static Selector expressions(Field expressions) {
         return new Selector(expressions.list(expression -> new Requirement(
-                expression.at("key").requiredText(), operator(expression.at("operator")), expression.at("values").list(value -> value.textOr("")))));
+                expression.at("key").requiredText(),
+                operator(expression.at("operator")),
+                expression.at("values").list(value -> value.textOr("")))));
     }
 
     private static Operator operator(Field operator) {

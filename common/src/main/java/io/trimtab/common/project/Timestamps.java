@@ -20,7 +20,14 @@ final class Timestamps {
             return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
         }
         try {
-            return LocalDateTime.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10), digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19)).toInstant(ZoneOffset.UTC);
+            return LocalDateTime.of(
+                            digits(text, 0, 4),
+                            digits(text, 5, 7),
+                            digits(text, 8, 10),
+                            digits(text, 11, 13),
+                            digits(text, 14, 16),
+                            digits(text, 17, 19))
+                    .toInstant(ZoneOffset.UTC);
         } catch (DateTimeException outOfRange) {
             throw new DateTimeParseException("out of range", text, 0, outOfRange);
         }

@@ -22,6 +22,9 @@ public final class Breaker {
 
     public static boolean isOpen(Tally.Count nodes, BigDecimal threshold) {
         return nodes.down() == nodes.watched()
-                || (nodes.down() >= FEWEST_DOWN && BigDecimal.valueOf(nodes.down()).compareTo(threshold.multiply(BigDecimal.valueOf(nodes.watched()))) > 0);
+                || (nodes.down() >= FEWEST_DOWN
+                        && BigDecimal.valueOf(nodes.down())
+                                        .compareTo(threshold.multiply(BigDecimal.valueOf(nodes.watched())))
+                                > 0);
     }
 }

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 /** The taints that health owns. The actuator writes no others, and {@code prune} removes these. */
 public final class HealthTaints {
     public static final String NODE_PREFIX = "health.trimtab.io/";
-    public static final Taint CNR = new Taint("node.kubernetes.io/unschedulable", null, "NoSchedule", "reclaimed_cores");
+    public static final Taint CNR =
+            new Taint("node.kubernetes.io/unschedulable", null, "NoSchedule", "reclaimed_cores");
     /** For CRDs from before Katalyst 0.5.16, whose taints have no {@code qosLevel}. */
     public static final Taint LEGACY_CNR = new Taint(CNR.key(), null, "NoScheduleForReclaimedTasks", null);
 
@@ -28,6 +29,8 @@ public final class HealthTaints {
 
     /** The form that the CNR holds: today's, if it has both. */
     public static Optional<Taint> on(Cnr cnr) {
-        return Stream.of(CNR, LEGACY_CNR).filter(form -> form.isIn(cnr.taints())).findFirst();
+        return Stream.of(CNR, LEGACY_CNR)
+                .filter(form -> form.isIn(cnr.taints()))
+                .findFirst();
     }
 }

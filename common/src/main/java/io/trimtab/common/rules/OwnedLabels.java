@@ -28,6 +28,7 @@ public final class OwnedLabels {
 
     /** Whether an owned label may be written. The API server refuses a whole patch for one that may not. */
     public static boolean isValid(String key, String value) {
-        return NAME.matcher(key.substring(key.indexOf('/') + 1)).matches() && NAME.matcher(value).matches();
+        return NAME.matcher(key.substring(key.indexOf('/') + 1)).matches()
+                && NAME.matcher(value).matches();
     }
 }

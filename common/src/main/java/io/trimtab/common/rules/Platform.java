@@ -15,20 +15,43 @@ import java.util.function.Function;
 
 /** Tells the pods that run the cluster itself from its tenants. */
 public record Platform(List<String> namespaces, String labelKey, String labelValue, boolean trustPodLabels) {
-    public static final Setting<List<String>> NAMESPACES = new Setting<>("trimtab.platform.namespaces", "kube-system", Values::list, "Namespaces whose pods are all platform pods. A value replaces the default.");
-    public static final Setting<String> LABEL_KEY = new Setting<>("trimtab.platform.label-key", "app.starlingx.io/component", Values.matching("\\S+", "a label key"), "The label that marks a platform pod or Namespace.");
-    public static final Setting<String> LABEL_VALUE = new Setting<>("trimtab.platform.label-value", "platform", Function.identity(), "That label's value.");
-    public static final Setting<Boolean> TRUST_POD_LABELS = new Setting<>("trimtab.platform.trust-pod-labels", "true", Values::bool, "Whether the label counts on a pod, where any tenant can put it.");
-    public static final Setting<String> KUBELET = new Setting<>("trimtab.platform.kubelet", "stock", Values.oneOf("stock", "starlingx"), "Which kubelet the nodes run: `stock` or `starlingx`.");
-    public static final Setting<Boolean> PIN = new Setting<>("trimtab.platform.pin", "false", Values::bool, "Confine platform pods to the reserved CPUs.");
+    public static final Setting<List<String>> NAMESPACES = new Setting<>(
+            "trimtab.platform.namespaces",
+            "kube-system",
+            Values::list,
+            "Namespaces whose pods are all platform pods. A value replaces the default.");
+    public static final Setting<String> LABEL_KEY = new Setting<>(
+            "trimtab.platform.label-key",
+            "app.starlingx.io/component",
+            Values.matching("\\S+", "a label key"),
+            "The label that marks a platform pod or Namespace.");
+    public static final Setting<String> LABEL_VALUE =
+            new Setting<>("trimtab.platform.label-value", "platform", Function.identity(), "That label's value.");
+    public static final Setting<Boolean> TRUST_POD_LABELS = new Setting<>(
+            "trimtab.platform.trust-pod-labels",
+            "true",
+            Values::bool,
+            "Whether the label counts on a pod, where any tenant can put it.");
+    public static final Setting<String> KUBELET = new Setting<>(
+            "trimtab.platform.kubelet",
+            "stock",
+            Values.oneOf("stock", "starlingx"),
+            "Which kubelet the nodes run: `stock` or `starlingx`.");
+    public static final Setting<Boolean> PIN =
+            new Setting<>("trimtab.platform.pin", "false", Values::bool, "Confine platform pods to the reserved CPUs.");
 
-    public static final List<Setting<?>> SETTINGS = List.of(NAMESPACES, LABEL_KEY, LABEL_VALUE, TRUST_POD_LABELS, KUBELET, PIN);
+    public static final List<Setting<?>> SETTINGS =
+            List.of(NAMESPACES, LABEL_KEY, LABEL_VALUE, TRUST_POD_LABELS, KUBELET, PIN);
 
     /** What the StarlingX kubelet applies, since it cannot see Trimtab's settings. */
     public static final Platform DEFAULTS = from(Settings.DEFAULTS);
 
     public static Platform from(Settings settings) {
-        return new Platform(settings.get(NAMESPACES), settings.get(LABEL_KEY), settings.get(LABEL_VALUE), settings.get(TRUST_POD_LABELS));
+        return new Platform(
+                settings.get(NAMESPACES),
+                settings.get(LABEL_KEY),
+                settings.get(LABEL_VALUE),
+                settings.get(TRUST_POD_LABELS));
     }
 
     public boolean includes(Pod pod, View view) {
@@ -40,10 +63,16 @@ public record Platform(List<String> namespaces, String labelKey, String labelVal
      * and so cannot tell. A snapshot's missing Namespace counts as unlabelled.
      */
     public Optional<Hold> protection(Pod pod, View view, boolean live) {
-        Optional<Hold> platform = why(pod, view).map(why -> new Hold(Target.of(pod), "PlatformPod", "platform pods are not evicted, and " + why));
-        boolean unseen = view.get(Kinds.NAMESPACE, pod.namespace()) == null && (live || view.unknown(Kinds.NAMESPACE, pod.namespace()) != null);
+        Optional<Hold> platform = why(pod, view)
+                .map(why -> new Hold(Target.of(pod), "PlatformPod", "platform pods are not evicted, and " + why));
+        boolean unseen = view.get(Kinds.NAMESPACE, pod.namespace()) == null
+                && (live || view.unknown(Kinds.NAMESPACE, pod.namespace()) != null);
         if (platform.isEmpty() && unseen) {
-            return Optional.of(new Hold(Target.of(pod), "NamespaceUnknown", "namespace %s has not been seen yet, and might make this a platform pod".formatted(pod.namespace())));
+            return Optional.of(new Hold(
+                    Target.of(pod),
+                    "NamespaceUnknown",
+                    "namespace %s has not been seen yet, and might make this a platform pod"
+                            .formatted(pod.namespace())));
         }
         return platform;
     }

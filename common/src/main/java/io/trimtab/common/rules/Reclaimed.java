@@ -12,13 +12,18 @@ import java.util.stream.Stream;
 
 /** Tells the pods that run on reclaimed resources, and so have agreed to be evicted. */
 public record Reclaimed(List<Map.Entry<String, String>> marks) {
-    public static final Setting<List<Map.Entry<String, String>>> ANNOTATIONS = new Setting<>("trimtab.health.reclaimed-annotations", "", Values::pairs,
+    public static final Setting<List<Map.Entry<String, String>>> ANNOTATIONS = new Setting<>(
+            "trimtab.health.reclaimed-annotations",
+            "",
+            Values::pairs,
             "Further `key=value` annotations that mark a reclaimed pod. Give it to the watcher and topology too.");
 
-    private static final Map.Entry<String, String> KATALYST = Map.entry("katalyst.kubewharf.io/qos_level", "reclaimed_cores");
+    private static final Map.Entry<String, String> KATALYST =
+            Map.entry("katalyst.kubewharf.io/qos_level", "reclaimed_cores");
 
     public static Reclaimed from(Settings settings) {
-        return new Reclaimed(Stream.concat(Stream.of(KATALYST), settings.get(ANNOTATIONS).stream()).toList());
+        return new Reclaimed(Stream.concat(Stream.of(KATALYST), settings.get(ANNOTATIONS).stream())
+                .toList());
     }
 
     public Set<String> keys() {

@@ -27,6 +27,9 @@ public record Tolerance(Owner controller, Selector selector, int size, int mayBe
 
     public boolean covers(Pod pod) {
         Owner owner = pod.owner();
-        return pod.isLive() && owner != null && owner.kind().equals(controller.kind()) && owner.name().equals(controller.name());
+        return pod.isLive()
+                && owner != null
+                && owner.kind().equals(controller.kind())
+                && owner.name().equals(controller.name());
     }
 }

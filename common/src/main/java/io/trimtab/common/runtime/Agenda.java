@@ -18,7 +18,8 @@ final class Agenda {
 
     private final Map<String, Instant> woken = new LinkedHashMap<>();
     private final Map<String, Item> deadlines = new HashMap<>();
-    private final NavigableSet<Item> byTime = new TreeSet<>(Comparator.comparing(Item::since).thenComparing(Item::key));
+    private final NavigableSet<Item> byTime =
+            new TreeSet<>(Comparator.comparing(Item::since).thenComparing(Item::key));
 
     void wake(String key, Instant since) {
         woken.putIfAbsent(key, since);
@@ -41,7 +42,10 @@ final class Agenda {
             schedule(due.key(), null);
             wake(due.key(), due.since());
         }
-        List<Item> taken = woken.entrySet().stream().limit(most).map(entry -> new Item(entry.getKey(), entry.getValue())).toList();
+        List<Item> taken = woken.entrySet().stream()
+                .limit(most)
+                .map(entry -> new Item(entry.getKey(), entry.getValue()))
+                .toList();
         taken.forEach(item -> woken.remove(item.key()));
         return taken;
     }

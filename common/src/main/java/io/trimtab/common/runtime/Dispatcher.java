@@ -33,7 +33,8 @@ final class Dispatcher {
     /** What was only tried in a dry run must be sent for real once that ends, and what was real does not count in one. */
     void forgetOtherMode() {
         ledger.all(Attempt.KIND)
-                .filter(attempt -> attempt.order().dryRun() != limits.dryRun() || (!limits.dryRun() && Retries.isDryRun(attempt)))
+                .filter(attempt ->
+                        attempt.order().dryRun() != limits.dryRun() || (!limits.dryRun() && Retries.isDryRun(attempt)))
                 .sorted(Comparator.comparing(Attempt::id))
                 .toList()
                 .forEach(ledger::remove);
@@ -46,7 +47,8 @@ final class Dispatcher {
     /** Whether the outcome answered an open attempt. Only an order's first outcome does. */
     boolean answer(Outcome outcome, Instant now) {
         for (Attempt attempt : ledger.of(outcome.order().key(), Attempt.KIND)) {
-            if (attempt.verdict() == null && attempt.order().id().equals(outcome.order().id())) {
+            if (attempt.verdict() == null
+                    && attempt.order().id().equals(outcome.order().id())) {
                 ledger.put(Retries.answered(attempt, outcome.verdict(), now));
                 return true;
             }
@@ -57,7 +59,8 @@ final class Dispatcher {
     /** Sends what is new, and returns a hold for each action that waits because it was turned down. */
     List<Hold> dispatch(Agenda.Item item, List<Action> wanted, Instant now) {
         var unwanted = new LinkedHashMap<String, Attempt>();
-        ledger.of(item.key(), Attempt.KIND).forEach(attempt -> unwanted.put(attempt.action().slot(), attempt));
+        ledger.of(item.key(), Attempt.KIND)
+                .forEach(attempt -> unwanted.put(attempt.action().slot(), attempt));
         var holds = new ArrayList<Hold>();
         for (Action action : wanted) {
             Attempt earlier = unwanted.remove(action.slot());
@@ -74,7 +77,11 @@ final class Dispatcher {
     /** Not followed up: a lost Event is no reason to write it twice. */
     void raise(Agenda.Item item, Notice notice, Instant now) {
         if (!limits.dryRun()) {
-            send(item, new Action(notice.about(), new Command.RaiseEvent(), notice.reason(), notice.message()).announcedBy(notice), now);
+            send(
+                    item,
+                    new Action(notice.about(), new Command.RaiseEvent(), notice.reason(), notice.message())
+                            .announcedBy(notice),
+                    now);
         }
     }
 
@@ -85,7 +92,15 @@ final class Dispatcher {
     }
 
     private Order send(Agenda.Item item, Action action, Instant now) {
-        var order = new Order(ids.get(), service, item.key(), action, item.since(), now, now.plus(limits.actionTtl()), limits.dryRun());
+        var order = new Order(
+                ids.get(),
+                service,
+                item.key(),
+                action,
+                item.since(),
+                now,
+                now.plus(limits.actionTtl()),
+                limits.dryRun());
         unsent.add(order);
         return order;
     }

@@ -88,7 +88,11 @@ public final class Engine<R extends Rules> {
     public void assign(Set<Integer> partitions, Instant now) {
         Shards shards = service.scaling() == Service.Scaling.ONE_LEADER && !partitions.isEmpty()
                 ? Shards.all(shardCount)
-                : new Shards(shardCount, partitions.stream().filter(partition -> partition < shardCount).collect(Collectors.toUnmodifiableSet()));
+                : new Shards(
+                        shardCount,
+                        partitions.stream()
+                                .filter(partition -> partition < shardCount)
+                                .collect(Collectors.toUnmodifiableSet()));
         begin(shards, now);
     }
 
@@ -121,7 +125,10 @@ public final class Engine<R extends Rules> {
     /** Decides what is due, if the view allows it. Publish the outbox before the next step, or else drop the engine. */
     public Outbox step(Instant now) {
         if (assignment != null && !replica.diverged().isEmpty()) {
-            LOG.warn("{} replays {}: the records do not match the watcher's sync marker", service.name(), replica.diverged());
+            LOG.warn(
+                    "{} replays {}: the records do not match the watcher's sync marker",
+                    service.name(),
+                    replica.diverged());
             begin(assignment.shards(), now);
         }
         catchingUp.entrySet().removeIf(end -> feed.position(end.getKey()) >= end.getValue());
@@ -181,7 +188,8 @@ public final class Engine<R extends Rules> {
         ofView.stream().filter(partition -> !replica.reads(partition)).forEach(fromStart::add);
 
         var unneeded = new TreeSet<>(open);
-        unneeded.removeIf(partition -> ofView.contains(partition) || fromStart.contains(partition) || ofOutcomes.contains(partition));
+        unneeded.removeIf(partition ->
+                ofView.contains(partition) || fromStart.contains(partition) || ofOutcomes.contains(partition));
         feed.close(unneeded);
         unneeded.forEach(replica::forget);
         open.removeAll(unneeded);
@@ -205,13 +213,15 @@ public final class Engine<R extends Rules> {
     private Term<R> startTerm(Assignment assigned, Instant now) {
         assigned.ledger().finishReading();
         var dispatcher = new Dispatcher(service.name(), limits, assigned.ledger(), orderIds);
-        earlyOutcomes.forEach(outcome -> dispatcher.answer(outcome, outcome.verdict().at()));
+        earlyOutcomes.forEach(
+                outcome -> dispatcher.answer(outcome, outcome.verdict().at()));
         earlyOutcomes.clear();
         term = new Term<>(service, replica.view(), assigned.shards(), assigned.ledger(), dispatcher, now);
         return term;
     }
 
-    private void acceptOutcome(Shards shards, RecordKey key, Delivery delivery, Instant now) throws UnreadableException {
+    private void acceptOutcome(Shards shards, RecordKey key, Delivery delivery, Instant now)
+            throws UnreadableException {
         byte[] value = delivery.value();
         if (value == null || !key.id().startsWith(service.name() + "/") || !shards.owns(key.route())) {
             return;
@@ -242,14 +252,22 @@ public final class Engine<R extends Rules> {
             return Optional.of("the watcher has not said which annotations it keeps");
         }
         return service.annotations().stream()
-                .filter(annotation -> !watcher.annotations().contains(annotation) && !new KeptAnnotations(watcher.annotations()).keeps(annotation))
+                .filter(annotation -> !watcher.annotations().contains(annotation)
+                        && !new KeptAnnotations(watcher.annotations()).keeps(annotation))
                 .min(Comparator.naturalOrder())
-                .map("it reads the annotation %s, which the watcher does not keep: add it to trimtab.watcher.annotations"::formatted)
+                .map(
+                        "it reads the annotation %s, which the watcher does not keep: add it to trimtab.watcher.annotations"
+                                ::formatted)
                 .or(() -> service.objection(watcher));
     }
 
     private void deadLetter(Delivery delivery, String cause) {
-        LOG.warn("{} cannot read {} at offset {}: {}", service.name(), delivery.partition(), delivery.offset(), Text.printable(cause));
+        LOG.warn(
+                "{} cannot read {} at offset {}: {}",
+                service.name(),
+                delivery.partition(),
+                delivery.offset(),
+                Text.printable(cause));
         unsent.add(DeadLetter.of(service.name(), delivery, cause));
     }
 

@@ -54,18 +54,25 @@ final class Ledger {
         if (!shards.mine().isEmpty()) {
             topics.put(Held.KIND, Topic.HOLDS);
             topics.put(Attempt.KIND, service.memory());
-            service.memos().entrySet().stream().sorted(Comparator.comparing(entry -> entry.getKey().name())).forEach(entry -> topics.put(entry.getKey(), entry.getValue()));
+            service.memos().entrySet().stream()
+                    .sorted(Comparator.comparing(entry -> entry.getKey().name()))
+                    .forEach(entry -> topics.put(entry.getKey(), entry.getValue()));
         }
     }
 
     Set<Partition> partitions() {
-        return topics.values().stream().flatMap(topic -> shards.partitionsOf(topic).stream()).collect(Collectors.toCollection(TreeSet::new));
+        return topics.values().stream()
+                .flatMap(topic -> shards.partitionsOf(topic).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     void read(RecordKey key, Delivery delivery) throws UnreadableException {
         Topic topic = delivery.partition().topic();
-        Kind<? extends Memo> kind = topics.keySet().stream().filter(key::is).findFirst().orElse(null);
-        if (kind == null || topics.get(kind) != topic || (topic == Topic.HOLDS && !key.id().startsWith(service + "/"))) {
+        Kind<? extends Memo> kind =
+                topics.keySet().stream().filter(key::is).findFirst().orElse(null);
+        if (kind == null
+                || topics.get(kind) != topic
+                || (topic == Topic.HOLDS && !key.id().startsWith(service + "/"))) {
             return;
         }
         byte[] value = delivery.value();
@@ -87,16 +94,22 @@ final class Ledger {
     }
 
     SortedSet<String> keys() {
-        return memos.values().stream().flatMap(byKey -> byKey.keySet().stream()).collect(Collectors.toCollection(TreeSet::new));
+        return memos.values().stream()
+                .flatMap(byKey -> byKey.keySet().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     <T extends Memo> List<T> of(String key, Kind<T> kind) {
         SortedMap<String, Memo> byId = memos.getOrDefault(kind, Map.of()).get(key);
-        return byId == null ? List.of() : byId.values().stream().map(kind.type()::cast).toList();
+        return byId == null
+                ? List.of()
+                : byId.values().stream().map(kind.type()::cast).toList();
     }
 
     <T extends Memo> Stream<T> all(Kind<T> kind) {
-        return memos.getOrDefault(kind, Map.of()).values().stream().flatMap(byId -> byId.values().stream()).map(kind.type()::cast);
+        return memos.getOrDefault(kind, Map.of()).values().stream()
+                .flatMap(byId -> byId.values().stream())
+                .map(kind.type()::cast);
     }
 
     void put(Memo memo) {
@@ -110,7 +123,8 @@ final class Ledger {
         Kind<?> kind = kindOf(memo);
         SortedMap<String, Memo> byId = ofKey(kind, memo.key());
         if (byId.remove(memo.id()) != null) {
-            publish.accept(Message.tombstone(requireNonNull(topics.get(kind)), kind, Shards.routeOf(memo.key()), memo.id()));
+            publish.accept(
+                    Message.tombstone(requireNonNull(topics.get(kind)), kind, Shards.routeOf(memo.key()), memo.id()));
         }
         if (byId.isEmpty()) {
             requireNonNull(memos.get(kind)).remove(memo.key());
@@ -131,7 +145,9 @@ final class Ledger {
 
     /** The kinds that the service itself declared. */
     List<Kind<? extends Memo>> memoKinds() {
-        return topics.keySet().stream().filter(kind -> !kind.equals(Held.KIND) && !kind.equals(Attempt.KIND)).toList();
+        return topics.keySet().stream()
+                .filter(kind -> !kind.equals(Held.KIND) && !kind.equals(Attempt.KIND))
+                .toList();
     }
 
     private SortedMap<String, Memo> ofKey(Kind<?> kind, String key) {
@@ -139,6 +155,9 @@ final class Ledger {
     }
 
     private Kind<?> kindOf(Memo memo) {
-        return topics.keySet().stream().filter(kind -> kind.type().isInstance(memo)).findFirst().orElseThrow();
+        return topics.keySet().stream()
+                .filter(kind -> kind.type().isInstance(memo))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -58,7 +58,10 @@ final class Replica {
     /** The partitions that a replica with those shards reads. */
     Set<Partition> needs(Shards shards) {
         return inputs.stream()
-                .flatMap(input -> (input.whole() ? input.topic().partitions(shardCount) : shards.partitionsOf(input.topic())).stream())
+                .flatMap(input -> (input.whole()
+                                ? input.topic().partitions(shardCount)
+                                : shards.partitionsOf(input.topic()))
+                        .stream())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
@@ -69,7 +72,9 @@ final class Replica {
     void open(Partition partition, long end) {
         forget(partition);
         var kinds = new TreeMap<String, Kind<?>>();
-        inputs.stream().filter(input -> input.topic() == partition.topic()).forEach(input -> input.kinds().forEach(kind -> kinds.put(kind.name(), kind)));
+        inputs.stream()
+                .filter(input -> input.topic() == partition.topic())
+                .forEach(input -> input.kinds().forEach(kind -> kinds.put(kind.name(), kind)));
         readings.put(partition, new Reading(kinds, new Digest(), new SyncCheck(end)));
     }
 
@@ -106,7 +111,10 @@ final class Replica {
 
     /** The partitions that must be replayed. */
     Set<Partition> diverged() {
-        return readings.entrySet().stream().filter(entry -> entry.getValue().sync().hasDiverged()).map(Map.Entry::getKey).collect(Collectors.toSet());
+        return readings.entrySet().stream()
+                .filter(entry -> entry.getValue().sync().hasDiverged())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     /**
@@ -118,7 +126,8 @@ final class Replica {
         for (Map.Entry<Partition, Reading> entry : readings.entrySet()) {
             Reading reading = entry.getValue();
             if (entry.getKey().topic().hasMarkers()) {
-                Optional<String> problem = reading.sync().problem(needsEveryKind ? reading.kinds().keySet() : Set.of(), shardCount, oldestMarker);
+                Optional<String> problem = reading.sync()
+                        .problem(needsEveryKind ? reading.kinds().keySet() : Set.of(), shardCount, oldestMarker);
                 if (problem.isPresent()) {
                     return Optional.of(entry.getKey() + ": " + problem.get());
                 }
@@ -129,16 +138,19 @@ final class Replica {
 
     Map<String, String> unsynced() {
         var causes = new TreeMap<String, String>();
-        readings.values().forEach(reading -> reading.sync().unsynced().forEach((kind, cause) -> {
-            if (reading.kinds().containsKey(kind)) {
-                causes.put(kind, cause);
-            }
-        }));
+        readings.values()
+                .forEach(reading -> reading.sync().unsynced().forEach((kind, cause) -> {
+                    if (reading.kinds().containsKey(kind)) {
+                        causes.put(kind, cause);
+                    }
+                }));
         return causes;
     }
 
     Optional<Instant> oldestMarker() {
-        return readings.values().stream().flatMap(reading -> reading.sync().markedAt().stream()).min(Comparator.naturalOrder());
+        return readings.values().stream()
+                .flatMap(reading -> reading.sync().markedAt().stream())
+                .min(Comparator.naturalOrder());
     }
 
     /** A record from before the number of shards changed may lie in the wrong partition, beside its newer self. */
@@ -170,7 +182,9 @@ final class Replica {
             }
         }
         // Both are stored before either is told, so that the object is never seen as absent in between.
-        Optional<Change> ofUnknown = unknown == null && store.all(Kinds.UNKNOWN).isEmpty() ? Optional.empty() : store.put(Kinds.UNKNOWN, Unknown.id(kind, key.id()), unknown);
+        Optional<Change> ofUnknown = unknown == null && store.all(Kinds.UNKNOWN).isEmpty()
+                ? Optional.empty()
+                : store.put(Kinds.UNKNOWN, Unknown.id(kind, key.id()), unknown);
         store.put(kind, key.id(), object).ifPresent(change -> listener.changed(change, delivery));
         ofUnknown.ifPresent(change -> listener.changed(change, delivery));
     }

@@ -36,8 +36,13 @@ final class Retries {
             return new Attempt(order, verdict, attempt.setbacks(), verdict.retryAt());
         }
         boolean stale = verdict.result() == Result.SUPERSEDED || verdict.result() == Result.EXPIRED;
-        Duration wait = (stale ? AFTER_STALE_ORDER : AFTER_REFUSAL).multipliedBy(1L << Math.min(attempt.setbacks(), 10));
-        return new Attempt(order, verdict, attempt.setbacks() + 1, now.plus(verdict.permanent() || wait.compareTo(LONGEST) > 0 ? LONGEST : wait));
+        Duration wait =
+                (stale ? AFTER_STALE_ORDER : AFTER_REFUSAL).multipliedBy(1L << Math.min(attempt.setbacks(), 10));
+        return new Attempt(
+                order,
+                verdict,
+                attempt.setbacks() + 1,
+                now.plus(verdict.permanent() || wait.compareTo(LONGEST) > 0 ? LONGEST : wait));
     }
 
     /** Whether the slot's latest attempt keeps this action from being sent now. */

@@ -79,10 +79,16 @@ final class Term<R extends Rules> implements Context {
         try {
             rules().changed(change);
         } catch (RuntimeException failure) {
-            LOG.error("{} could not tell what a change to a {} touches, and decides everything again", service, change.kind().name(), failure);
+            LOG.error(
+                    "{} could not tell what a change to a {} touches, and decides everything again",
+                    service,
+                    change.kind().name(),
+                    failure);
             wakeAll();
         }
-        if (change.sides().stream().anyMatch(side -> side instanceof Pause || (side instanceof Unknown unknown && unknown.is(Kinds.PAUSE)))) {
+        if (change.sides().stream()
+                .anyMatch(side ->
+                        side instanceof Pause || (side instanceof Unknown unknown && unknown.is(Kinds.PAUSE)))) {
             ledger.keys().forEach(this::wake);
         }
     }
@@ -123,7 +129,10 @@ final class Term<R extends Rules> implements Context {
             }
         } catch (RuntimeException failure) {
             LOG.error("{} could not decide {}", service, Text.printable(key), failure);
-            decision = new Decision.Builder().hold(Hold.ruleFailed(rules().subject(key), failure)).lookAgain(now.plus(AFTER_FAILED_RULE)).build();
+            decision = new Decision.Builder()
+                    .hold(Hold.ruleFailed(rules().subject(key), failure))
+                    .lookAgain(now.plus(AFTER_FAILED_RULE))
+                    .build();
         }
         var holds = new ArrayList<>(decision.holds());
         holds.addAll(dispatcher.dispatch(item, decision.actions(), now));
@@ -148,7 +157,13 @@ final class Term<R extends Rules> implements Context {
             if (notice != null && twin == null && !before.containsKey(id)) {
                 dispatcher.raise(item, notice, now);
             }
-            after.put(id, new Held(service, item.key(), twin == null ? hold : twin.hold().and(hold), before.getOrDefault(id, now)));
+            after.put(
+                    id,
+                    new Held(
+                            service,
+                            item.key(),
+                            twin == null ? hold : twin.hold().and(hold),
+                            before.getOrDefault(id, now)));
         }
         ledger.replace(item.key(), Held.KIND, after.values());
     }
@@ -201,7 +216,8 @@ final class Term<R extends Rules> implements Context {
         agenda.wake(key, cause);
         R started = rules;
         if (started != null) {
-            // Looked for at each change: an effect that is undone before the key's turn would else be waited for in vain.
+            // Looked for at each change: an effect that is undone before the key's turn would else be waited for in
+            // vain.
             dispatcher.forget(key, attempt -> started.tookEffect(attempt.action(), view));
         }
     }

@@ -6,20 +6,36 @@ import java.util.Map;
 
 /** The settings that bind every service. */
 public final class Safety {
-    public static final Setting<String> NAMESPACE = new Setting<>("trimtab.namespace", "default", Values::dnsLabel,
+    public static final Setting<String> NAMESPACE = new Setting<>(
+            "trimtab.namespace",
+            "default",
+            Values::dnsLabel,
             "Where the watcher's Lease and the pause ConfigMap live. In a pod it defaults to the pod's own namespace.");
-    public static final Setting<Boolean> DRY_RUN = new Setting<>("trimtab.safety.dry-run", "false", Values::bool,
+    public static final Setting<Boolean> DRY_RUN = new Setting<>(
+            "trimtab.safety.dry-run",
+            "false",
+            Values::bool,
             "Decide and explain, but write nothing. On the actuator it covers every service; on a deciding service, that one.");
-    public static final Setting<Integer> MAX_DISRUPTIONS_PER_MINUTE = new Setting<>("trimtab.safety.max-disruptions-per-minute", "120", Values.integer(0, Integer.MAX_VALUE),
+    public static final Setting<Integer> MAX_DISRUPTIONS_PER_MINUTE = new Setting<>(
+            "trimtab.safety.max-disruptions-per-minute",
+            "120",
+            Values.integer(0, Integer.MAX_VALUE),
             "Evictions and restarting resizes in any sliding minute, for the whole cluster. 0 stops all.");
-    public static final Setting<List<Map.Entry<String, String>>> OPT_OUT_ANNOTATIONS = new Setting<>("trimtab.safety.opt-out-annotations",
-            "trimtab.io/do-not-disrupt=true,karpenter.sh/do-not-disrupt=true,cluster-autoscaler.kubernetes.io/safe-to-evict=false", Values::pairs,
+    public static final Setting<List<Map.Entry<String, String>>> OPT_OUT_ANNOTATIONS = new Setting<>(
+            "trimtab.safety.opt-out-annotations",
+            "trimtab.io/do-not-disrupt=true,karpenter.sh/do-not-disrupt=true,cluster-autoscaler.kubernetes.io/safe-to-evict=false",
+            Values::pairs,
             "The updater does not disrupt a pod that has one of these, or whose Namespace has.");
-    public static final Setting<Duration> ACTION_TTL = new Setting<>("trimtab.safety.action-ttl", "60s", Values::positiveDuration, "An older action is not applied.");
-    public static final Setting<Duration> MAX_STALENESS = new Setting<>("trimtab.safety.max-staleness", "30s", Values::positiveDuration,
+    public static final Setting<Duration> ACTION_TTL = new Setting<>(
+            "trimtab.safety.action-ttl", "60s", Values::positiveDuration, "An older action is not applied.");
+    public static final Setting<Duration> MAX_STALENESS = new Setting<>(
+            "trimtab.safety.max-staleness",
+            "30s",
+            Values::positiveDuration,
             "With an older sync marker a service decides nothing and is not ready.");
 
-    public static final List<Setting<?>> SETTINGS = List.of(NAMESPACE, DRY_RUN, MAX_DISRUPTIONS_PER_MINUTE, OPT_OUT_ANNOTATIONS, ACTION_TTL, MAX_STALENESS);
+    public static final List<Setting<?>> SETTINGS =
+            List.of(NAMESPACE, DRY_RUN, MAX_DISRUPTIONS_PER_MINUTE, OPT_OUT_ANNOTATIONS, ACTION_TTL, MAX_STALENESS);
 
     private Safety() {}
 }

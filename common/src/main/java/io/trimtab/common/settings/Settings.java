@@ -58,7 +58,9 @@ public final class Settings {
 
     /** The names that a setting's wildcard has been given. */
     public SortedSet<String> names(Setting<?> wildcard) {
-        return given.values().stream().flatMap(entry -> wildcard.nameIn(entry.getKey()).stream()).collect(Collectors.toCollection(TreeSet::new));
+        return given.values().stream()
+                .flatMap(entry -> wildcard.nameIn(entry.getKey()).stream())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /**
@@ -69,17 +71,24 @@ public final class Settings {
     public void check(Collection<Setting<?>> known, Collection<String> othersSections) {
         var unknown = new TreeMap<>(given);
         for (Setting<?> setting : known) {
-            List<? extends Setting<?>> concrete = setting.key().contains("*") ? names(setting).stream().map(setting::named).toList() : List.of(setting);
+            List<? extends Setting<?>> concrete = setting.key().contains("*")
+                    ? names(setting).stream().map(setting::named).toList()
+                    : List.of(setting);
             for (Setting<?> each : concrete) {
                 if (unknown.remove(relaxed(each.key())) != null) {
                     get(each);
                 }
             }
         }
-        unknown.keySet().removeIf(key -> othersSections.stream().anyMatch(section -> key.startsWith("trimtab" + section)));
+        unknown.keySet()
+                .removeIf(key -> othersSections.stream().anyMatch(section -> key.startsWith("trimtab" + section)));
         if (!unknown.isEmpty()) {
             String key = unknown.firstEntry().getValue().getKey();
-            throw new BadInputException("unknown setting %s; the nearest known one is %s".formatted(key, Spelling.nearest(key, known.stream().map(Setting::key).toList())));
+            throw new BadInputException("unknown setting %s; the nearest known one is %s"
+                    .formatted(
+                            key,
+                            Spelling.nearest(
+                                    key, known.stream().map(Setting::key).toList())));
         }
     }
 

@@ -29,7 +29,8 @@ public final class Values {
     /** Go's form ({@code 1h30m}), with days, or ISO 8601. A bare number has no unit, and is refused unless it is 0. */
     public static Duration duration(String text) {
         try {
-            Duration duration = text.equals("0") ? Duration.ZERO : text.startsWith("P") ? Duration.parse(text) : sumOfParts(text);
+            Duration duration =
+                    text.equals("0") ? Duration.ZERO : text.startsWith("P") ? Duration.parse(text) : sumOfParts(text);
             if (!duration.isNegative() && duration.compareTo(LONGEST) <= 0) {
                 return duration;
             }
@@ -50,7 +51,11 @@ public final class Values {
     public static Function<String, Integer> integer(int least, int most) {
         return text -> {
             if (!text.matches("-?\\d{1,10}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-                throw expected(most == Integer.MAX_VALUE ? "a whole number from " + least : "a whole number from %d to %d".formatted(least, most), text);
+                throw expected(
+                        most == Integer.MAX_VALUE
+                                ? "a whole number from " + least
+                                : "a whole number from %d to %d".formatted(least, most),
+                        text);
             }
             return Integer.valueOf(text);
         };
@@ -90,22 +95,30 @@ public final class Values {
     }
 
     public static String dnsLabel(String text) {
-        return matching("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "a DNS label (a-z, 0-9 and inner dashes, 63 at most)").apply(text);
+        return matching("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "a DNS label (a-z, 0-9 and inner dashes, 63 at most)")
+                .apply(text);
     }
 
     public static List<String> list(String text) {
-        return Stream.of(text.split(",")).map(String::strip).filter(item -> !item.isEmpty()).toList();
+        return Stream.of(text.split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     /** {@code key=value,key=value}, in order. A key may come more than once. */
     public static List<Map.Entry<String, String>> pairs(String text) {
-        return list(text).stream().map(pair -> {
+        return list(text).stream()
+                .map(pair -> {
                     int equals = pair.indexOf('=');
                     if (equals < 1) {
                         throw expected("key=value", pair);
                     }
-                    return Map.entry(pair.substring(0, equals).strip(), pair.substring(equals + 1).strip());
-                }).toList();
+                    return Map.entry(
+                            pair.substring(0, equals).strip(),
+                            pair.substring(equals + 1).strip());
+                })
+                .toList();
     }
 
     public static IllegalArgumentException expected(String what, String text) {
@@ -117,7 +130,8 @@ public final class Values {
         BigDecimal nanos = BigDecimal.ZERO;
         int end = -1;
         while (part.find()) {
-            nanos = nanos.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos())));
+            nanos = nanos.add(new BigDecimal(part.group(1))
+                    .multiply(BigDecimal.valueOf(unit(part.group(2)).toNanos())));
             end = part.end();
         }
         if (end != text.length()) {

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One object came, went or changed. The view already shows it. */
-public record Change(Kind<?> kind, @Nullable Stored before, @Nullable Stored after) {
+public record Change(
+        Kind<?> kind, @Nullable Stored before, @Nullable Stored after) {
     /** The object as it was and as it is, where it existed. */
     public List<Stored> sides() {
         return Stream.of(before, after).filter(Objects::nonNull).toList();

@@ -20,6 +20,7 @@ public record Index<T extends Stored>(Kind<T> kind, Key<T> key) {
     public static final Index<Unknown> UNKNOWNS_BY_ROUTE = new Index<>(Kinds.UNKNOWN, Unknown::route);
 
     public interface Key<T> {
-        @Nullable String of(T object);
+        @Nullable
+        String of(T object);
     }
 }

@@ -61,14 +61,16 @@ public final class Store implements View {
             this.kind = kind;
         }
 
-        @Nullable T put(String id, @Nullable Stored object) {
+        @Nullable
+        T put(String id, @Nullable Stored object) {
             T after = kind.type().cast(object);
             T before = after == null ? byId.remove(id) : byId.put(id, after);
             indexes.forEach((index, groups) -> {
                 String from = before == null ? null : index.key().of(before);
                 String to = after == null ? null : index.key().of(after);
                 if (from != null && !from.equals(to)) {
-                    groups.computeIfPresent(from, (key, group) -> group.remove(id) != null && group.isEmpty() ? null : group);
+                    groups.computeIfPresent(
+                            from, (key, group) -> group.remove(id) != null && group.isEmpty() ? null : group);
                 }
                 if (to != null) {
                     groups.computeIfAbsent(to, key -> new HashMap<>()).put(id, after);

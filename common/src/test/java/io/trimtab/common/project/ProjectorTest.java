@@ -26,7 +26,9 @@ class ProjectorTest {
 
         byte[] record = Codec.encode(pod);
 
-        assertThat(new String(record, StandardCharsets.UTF_8)).doesNotContain("hunter2", "4711").contains("example.com/kept", "\"cpu\":500");
+        assertThat(new String(record, StandardCharsets.UTF_8))
+                .doesNotContain("hunter2", "4711")
+                .contains("example.com/kept", "\"cpu\":500");
         assertThat(Codec.decode(Kinds.POD, record)).isEqualTo(pod);
     }
 
@@ -38,13 +40,16 @@ class ProjectorTest {
             "status": {"startTime": "2026-02-30T00:00:00Z"}                                        | status.startTime: "2026-02-30T00:00:00Z" is not an RFC 3339 time
             """)
     void aMalformedFieldIsNamed(String part, String message) {
-        assertThatThrownBy(() -> projector.pod(json("{\"metadata\": {\"name\": \"web\"}, " + part + "}"))).isInstanceOf(MalformedException.class).hasMessage(message);
+        assertThatThrownBy(() -> projector.pod(json("{\"metadata\": {\"name\": \"web\"}, " + part + "}")))
+                .isInstanceOf(MalformedException.class)
+                .hasMessage(message);
     }
 
     @ParameterizedTest
     @CsvSource({"trimtab, true", "tenant, false"})
     void aPauseCountsOnlyInTrimtabsNamespace(String namespace, boolean counts) {
-        JsonNode configMap = json("{\"metadata\": {\"name\": \"trimtab-pause\", \"namespace\": \"%s\"}}".formatted(namespace));
+        JsonNode configMap =
+                json("{\"metadata\": {\"name\": \"trimtab-pause\", \"namespace\": \"%s\"}}".formatted(namespace));
 
         assertThat(projector.project("", "ConfigMap", configMap).isPresent()).isEqualTo(counts);
     }

@@ -24,13 +24,17 @@ class PrunerTest {
             apiextensions.k8s.io | CustomResourceDefinition | {'metadata':{'name':'c'},'spec':{'versions':[{'name':'v1','schema':{'openAPIV3Schema':{'description':'BULK','properties':{'spec':{'properties':{'taints':{'items':{'properties':{'key':{}}}}}}}}}}]}}
             """)
     void dropsTheBulkAndNothingThatIsProjected(String group, String kind, String object) {
-        String json = "{'apiVersion':'%s','kind':'%s',%s".formatted(group.isEmpty() ? "v1" : group + "/v1", kind, object.substring(1)).replace('\'', '"');
+        String json = "{'apiVersion':'%s','kind':'%s',%s"
+                .formatted(group.isEmpty() ? "v1" : group + "/v1", kind, object.substring(1))
+                .replace('\'', '"');
 
         JsonNode pruned = Pruner.read(group, kind, atStart(json));
 
         assertThat(pruned.toString()).doesNotContain("BULK");
         assertThat(Pruner.read(atStart(json))).isEqualTo(pruned);
-        assertThat(PROJECTOR.project(group, kind, pruned)).isPresent().isEqualTo(PROJECTOR.project(group, kind, Json.MAPPER.readTree(json)));
+        assertThat(PROJECTOR.project(group, kind, pruned))
+                .isPresent()
+                .isEqualTo(PROJECTOR.project(group, kind, Json.MAPPER.readTree(json)));
     }
 
     @Test

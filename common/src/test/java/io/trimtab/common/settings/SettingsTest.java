@@ -13,18 +13,30 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest {
-    private static final Setting<Duration> PERIOD = new Setting<>("trimtab.health.agents.*.grace-period", "1m", Values::duration, "");
+    private static final Setting<Duration> PERIOD =
+            new Setting<>("trimtab.health.agents.*.grace-period", "1m", Values::duration, "");
     private static final List<Setting<?>> KNOWN = List.of(Safety.DRY_RUN, Safety.ACTION_TTL, PERIOD);
 
     @ParameterizedTest
-    @CsvSource({"1h30m, PT1H30M", "1m0s, PT1M", "250ms, PT0.25S", "1.5h, PT1H30M", "2d, PT48H", "PT5S, PT5S", "0, PT0S"})
+    @CsvSource({"1h30m, PT1H30M", "1m0s, PT1M", "250ms, PT0.25S", "1.5h, PT1H30M", "2d, PT48H", "PT5S, PT5S", "0, PT0S"
+    })
     void readsDurations(String text, Duration expected) {
         assertThat(Values.duration(text)).isEqualTo(expected);
     }
 
     @Test
     void readsVariablesButNotThoseThatTheKubeletSetsForServices() {
-        var settings = Settings.of(SettingsSources.ofVariables(Map.of("TRIMTAB_SAFETY_DRY_RUN", "true", "TRIMTAB_HEALTH_AGENTS_CNI_GRACE_PERIOD", "5s", "TRIMTAB_CONSOLE_SERVICE_HOST", "10.0.0.1", "TRIMTAB_CONSOLE_PORT", "tcp://10.0.0.1:80", "TRIMTAB", "x")));
+        var settings = Settings.of(SettingsSources.ofVariables(Map.of(
+                "TRIMTAB_SAFETY_DRY_RUN",
+                "true",
+                "TRIMTAB_HEALTH_AGENTS_CNI_GRACE_PERIOD",
+                "5s",
+                "TRIMTAB_CONSOLE_SERVICE_HOST",
+                "10.0.0.1",
+                "TRIMTAB_CONSOLE_PORT",
+                "tcp://10.0.0.1:80",
+                "TRIMTAB",
+                "x")));
 
         settings.check(KNOWN, List.of());
 
@@ -41,6 +53,8 @@ class SettingsTest {
             trimtab.safety.action-ttl       | 0s    | is not a duration above zero
             """)
     void namesWhatIsWrong(String key, String value, String message) {
-        assertThatThrownBy(() -> Settings.of(Map.of(key, value)).check(KNOWN, List.of("updater"))).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> Settings.of(Map.of(key, value)).check(KNOWN, List.of("updater")))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
     }
 }

@@ -39,13 +39,16 @@ final class Admission {
         Report report = before.report();
         int width = report.policy() == Report.Policy.SINGLE_NUMA_NODE ? 1 : Widths.agreed(report, needs);
         if (width == 0) {
-            return new Fit.Miss("cannot align " + unit.label() + " even on an empty node", () -> Widths.explain(unit, report, needs));
+            return new Fit.Miss(
+                    "cannot align " + unit.label() + " even on an empty node",
+                    () -> Widths.explain(unit, report, needs));
         }
         long tied = spareCells(needs);
         long allowed = width > 1 && needs.stream().anyMatch(Need::isMemory) ? cellsWithUntouchedMemory() : -1L;
         long set = CellSearch.first(before, needs, width, cells -> (tied & ~cells) == 0 && (cells & ~allowed) == 0);
         if (set == 0) {
-            return new Fit.Miss("no NUMA room for " + unit.label(), () -> new Shortfall(unit, before, width, tied).explain());
+            return new Fit.Miss(
+                    "no NUMA room for " + unit.label(), () -> new Shortfall(unit, before, width, tied).explain());
         }
         take(unit, set, needs);
         return null;
@@ -58,9 +61,11 @@ final class Admission {
             return;
         }
         Cells spareBefore = spare == null ? usable.map((cell, resource, amount) -> 0) : spare;
-        List<Need> lasting = needs.stream().filter(need -> !(unit.ends() && need.isMemory())).toList();
+        List<Need> lasting =
+                needs.stream().filter(need -> !(unit.ends() && need.isMemory())).toList();
         List<Need> beyondSpare = lasting.stream()
-                .map(need -> new Need(need.resource(), Math.max(0, need.amount() - spareBefore.sum(set, need.resource()))))
+                .map(need ->
+                        new Need(need.resource(), Math.max(0, need.amount() - spareBefore.sum(set, need.resource()))))
                 .toList();
         Cells free = free().less(set, beyondSpare);
         if (unit.ends()) {
@@ -92,7 +97,8 @@ final class Admission {
         long set = -1L;
         for (String resource : usable.listed()) {
             for (int cell = 0; Demand.isMemory(resource) && cell < usable.count(); cell++) {
-                if (usable.amount(cell, resource) != usable.report().cells().get(cell).allocatable().getOrDefault(resource, 0L)) {
+                if (usable.amount(cell, resource)
+                        != usable.report().cells().get(cell).allocatable().getOrDefault(resource, 0L)) {
                     set &= ~(1L << cell);
                 }
             }

@@ -46,8 +46,12 @@ public final class Cells {
             listed.addAll(cell.allocatable().keySet());
         }
         String[] resources = listed.stream().map(String::intern).toArray(String[]::new);
-        return new Cells(report, resources, new long[resources.length * report.cells().size()])
-                .map((cell, resource, none) -> column.apply(report.cells().get(cell)).getOrDefault(resource, 0L));
+        return new Cells(
+                        report,
+                        resources,
+                        new long[resources.length * report.cells().size()])
+                .map((cell, resource, none) ->
+                        column.apply(report.cells().get(cell)).getOrDefault(resource, 0L));
     }
 
     public Report report() {
@@ -119,7 +123,10 @@ public final class Cells {
     }
 
     public List<Integer> ids(long set) {
-        return IntStream.range(0, count).filter(cell -> (set >>> cell & 1) != 0).mapToObj(this::id).toList();
+        return IntStream.range(0, count)
+                .filter(cell -> (set >>> cell & 1) != 0)
+                .mapToObj(this::id)
+                .toList();
     }
 
     private int row(String resource) {

@@ -47,12 +47,17 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
         boolean guaranteed = Requests.isGuaranteed(pod);
         Function<Container, Map<String, Long>> requests = container -> Requests.of(container.spec());
         Function<Container, Map<String, Long>> aligned = requests.andThen(all -> {
-            all.entrySet().removeIf(request -> !isAligned(request.getKey(), request.getValue(), guaranteed, exclusiveCpus));
+            all.entrySet()
+                    .removeIf(request -> !isAligned(request.getKey(), request.getValue(), guaranteed, exclusiveCpus));
             return all;
         });
         var containers = new ArrayList<Unit>();
         for (Container init : pod.initContainers()) {
-            containers.add(unit((init.sidecar() ? "sidecar " : "init container ") + init.name(), !init.sidecar(), requests.apply(init), aligned.apply(init)));
+            containers.add(unit(
+                    (init.sidecar() ? "sidecar " : "init container ") + init.name(),
+                    !init.sidecar(),
+                    requests.apply(init),
+                    aligned.apply(init)));
         }
         for (Container app : pod.containers()) {
             containers.add(unit("container " + app.name(), false, requests.apply(app), aligned.apply(app)));
@@ -62,7 +67,8 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
                 .filter(request -> request.getValue() > 0 && !request.getKey().equals(MARKER))
                 .map(request -> request.getKey().intern())
                 .toList();
-        boolean wholeCpus = guaranteed && containers.stream().anyMatch(unit -> isWhole(unit.requests().getOrDefault(Resources.CPU, 1L)));
+        boolean wholeCpus = guaranteed
+                && containers.stream().anyMatch(unit -> isWhole(unit.requests().getOrDefault(Resources.CPU, 1L)));
         return new Demand(guaranteed, wholeCpus, requested, sum, List.copyOf(containers));
     }
 
@@ -72,7 +78,8 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
 
     /** Whether an app container or a sidecar has a need on those cells. */
     public boolean isExclusiveOn(Cells cells) {
-        return containers.stream().anyMatch(unit -> !unit.ends() && !cells.needs(unit).isEmpty());
+        return containers.stream()
+                .anyMatch(unit -> !unit.ends() && !cells.needs(unit).isEmpty());
     }
 
     static boolean isMemory(String resource) {
@@ -91,6 +98,12 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
     }
 
     private static Unit unit(String label, boolean ends, Map<String, Long> requests, Map<String, Long> aligned) {
-        return new Unit(label, ends, Collections.unmodifiableMap(requests), aligned.entrySet().stream().map(need -> new Need(need.getKey().intern(), need.getValue())).toList());
+        return new Unit(
+                label,
+                ends,
+                Collections.unmodifiableMap(requests),
+                aligned.entrySet().stream()
+                        .map(need -> new Need(need.getKey().intern(), need.getValue()))
+                        .toList());
     }
 }

@@ -19,16 +19,22 @@ import org.jspecify.annotations.Nullable;
  * @param starlingx whether the nodes run the kubelet that keeps platform pods on the reserved CPUs
  */
 public record NumaFilter(boolean refuseUnaligned, boolean starlingx) {
-    public static final Setting<String> UNALIGNED_NODES = new Setting<>("trimtab.topology.unaligned-nodes", "allow", Values.oneOf("allow", "refuse"),
+    public static final Setting<String> UNALIGNED_NODES = new Setting<>(
+            "trimtab.topology.unaligned-nodes",
+            "allow",
+            Values.oneOf("allow", "refuse"),
             "With `refuse`, a Guaranteed pod with whole CPUs fits only nodes whose policy is `restricted` or `single-numa-node`.");
     /** What it reads besides {@link Platform#SETTINGS}. */
     public static final List<Setting<?>> SETTINGS = List.of(UNALIGNED_NODES);
 
     private static final Fit UNCHECKED = new Fit.Unchecked();
-    private static final Fit UNALIGNED = new Fit.Miss("the node does not enforce NUMA alignment, and unaligned-nodes is refuse");
+    private static final Fit UNALIGNED =
+            new Fit.Miss("the node does not enforce NUMA alignment, and unaligned-nodes is refuse");
 
     public static NumaFilter from(Settings settings) {
-        return new NumaFilter(settings.get(UNALIGNED_NODES).equals("refuse"), settings.get(Platform.KUBELET).equals("starlingx"));
+        return new NumaFilter(
+                settings.get(UNALIGNED_NODES).equals("refuse"),
+                settings.get(Platform.KUBELET).equals("starlingx"));
     }
 
     /** Work it out once for a pod, and try it on many nodes. */

@@ -35,7 +35,8 @@ public final class Requests {
     public static boolean isGuaranteed(Pod pod) {
         return pod.scheduling().podResources() == null
                 && Stream.concat(pod.initContainers().stream(), pod.containers().stream())
-                        .allMatch(container -> isFixed(container.spec(), Resources.CPU) && isFixed(container.spec(), Resources.MEMORY));
+                        .allMatch(container -> isFixed(container.spec(), Resources.CPU)
+                                && isFixed(container.spec(), Resources.MEMORY));
     }
 
     /** The most that is in use at any one time: while an init container runs beside the earlier sidecars, or afterwards. */

@@ -17,14 +17,18 @@ record Shortfall(Unit unit, Cells usable, int width, long tied) {
         for (Need need : needs) {
             long best = CellSearch.most(usable, need.resource(), width, usable.count());
             if (best < need.amount()) {
-                return wants(List.of(need)) + (width == 1 ? "; the best has " : "; the best have ") + Quantity.format(need.resource(), best);
+                return wants(List.of(need))
+                        + (width == 1 ? "; the best has " : "; the best have ")
+                        + Quantity.format(need.resource(), best);
             }
         }
         if (CellSearch.first(usable, needs, width, any -> true) == 0) {
             return wants(needs) + "; each is free, but not in the same " + (width == 1 ? "cell" : "cells");
         }
         if (CellSearch.first(usable, needs, width, set -> (tied & ~set) == 0) == 0) {
-            List<Need> there = needs.stream().map(need -> new Need(need.resource(), usable.sum(tied, need.resource()))).toList();
+            List<Need> there = needs.stream()
+                    .map(need -> new Need(need.resource(), usable.sum(tied, need.resource())))
+                    .toList();
             String ids = usable.ids(tied).stream().map(String::valueOf).collect(Collectors.joining(" and "));
             return "%s; an init container ties it to cell %s, with %s".formatted(wants(needs), ids, describe(there));
         }

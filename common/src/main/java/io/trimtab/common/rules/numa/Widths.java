@@ -31,7 +31,8 @@ final class Widths {
         for (List<Need> group : groups(needs)) {
             int width = width(report, group);
             if (width == 0) {
-                return "%s needs %s, more than all cells hold together".formatted(unit.label(), Shortfall.describe(group));
+                return "%s needs %s, more than all cells hold together"
+                        .formatted(unit.label(), Shortfall.describe(group));
             }
             spans.add(Shortfall.describe(group) + " in " + Shortfall.cells(width));
         }
@@ -55,7 +56,8 @@ final class Widths {
     }
 
     private static int width(Report report, List<Need> group) {
-        Function<Report.Cell, Map<String, Long>> size = group.get(0).isMemory() ? Report.Cell::allocatable : Report.Cell::capacity;
+        Function<Report.Cell, Map<String, Long>> size =
+                group.get(0).isMemory() ? Report.Cell::allocatable : Report.Cell::capacity;
         // Nearly every need fits one cell, which takes no search.
         for (Report.Cell cell : report.cells()) {
             if (holds(size.apply(cell), group)) {

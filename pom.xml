@@ -35,6 +35,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <client-java.version>27.0.1</client-java.version>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -256,7 +257,6 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

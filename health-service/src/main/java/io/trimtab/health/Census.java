@@ -25,7 +25,8 @@ final class Census {
 
     /** Replaces what a node adds to each agent's count, and says whether that changed. */
     boolean count(String node, Map<String, Count> counts) {
-        Map<String, Count> before = Objects.requireNonNullElse(counts.isEmpty() ? byNode.remove(node) : byNode.put(node, counts), Map.of());
+        Map<String, Count> before =
+                Objects.requireNonNullElse(counts.isEmpty() ? byNode.remove(node) : byNode.put(node, counts), Map.of());
         Map<String, Count> ofShard = byShard.computeIfAbsent(shards.shardOf(node), first -> new HashMap<>());
         add(ofShard, before, -1);
         add(ofShard, counts, 1);
@@ -50,7 +51,8 @@ final class Census {
         var sums = new HashMap<String, Count>();
         Instant asOf = Instant.MAX;
         for (int shard = 0; shard < shards.count(); shard++) {
-            Tally tally = shards.mine().contains(shard) ? tally(shard, Instant.MAX) : view.get(Tally.KIND, Shards.key(shard));
+            Tally tally =
+                    shards.mine().contains(shard) ? tally(shard, Instant.MAX) : view.get(Tally.KIND, Shards.key(shard));
             if (tally == null || tally.shards() != shards.count()) {
                 asOf = Instant.MIN;
             } else {

@@ -19,7 +19,10 @@ record Finding(Agent agent, AgentState state, @Nullable Outage outage, Handler.A
     /** @param missingSince when an agent with no pod, and no earlier outage, is taken to have gone */
     static Finding of(Agent agent, Site site, List<Outage> remembered, Instant missingSince, Instant now) {
         List<Pod> pods = agent.podsAmong(site.pods());
-        Outage earlier = remembered.stream().filter(outage -> outage.agent().equals(agent.name())).findFirst().orElse(null);
+        Outage earlier = remembered.stream()
+                .filter(outage -> outage.agent().equals(agent.name()))
+                .findFirst()
+                .orElse(null);
         Outage outage;
         AgentState state;
         if (site.isUp(agent)) {

@@ -40,7 +40,8 @@ final class Handlers {
         @Override
         public Answer answer(Node node, Collection<Pod> pods, AgentState agent) {
             Set<Mark> taint = Set.of(new Mark.OnCnr());
-            return new Answer(taint, taint, pods.stream().filter(reclaimed::includes).toList());
+            return new Answer(
+                    taint, taint, pods.stream().filter(reclaimed::includes).toList());
         }
     }
 

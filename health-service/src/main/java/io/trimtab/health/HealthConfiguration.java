@@ -18,9 +18,14 @@ class HealthConfiguration {
         var runner = new DeciderRunner<>(service, settings, bus, meters);
         var metrics = new HealthMetrics(service.settings(), meters);
         runner.onOutcome(metrics::count);
-        runner.onScrape(() -> metrics.show(runner.call(rules -> rules.report(Instant.now())).orElse(null)));
-        runner.announce(Breaker.TAINT_THRESHOLD_FIGURE, service.settings().taints().threshold().toPlainString());
-        runner.announce(Breaker.EVICT_THRESHOLD_FIGURE, service.settings().evictions().threshold().toPlainString());
+        runner.onScrape(() ->
+                metrics.show(runner.call(rules -> rules.report(Instant.now())).orElse(null)));
+        runner.announce(
+                Breaker.TAINT_THRESHOLD_FIGURE,
+                service.settings().taints().threshold().toPlainString());
+        runner.announce(
+                Breaker.EVICT_THRESHOLD_FIGURE,
+                service.settings().evictions().threshold().toPlainString());
         return runner;
     }
 }

@@ -22,13 +22,25 @@ final class HealthMetrics {
     HealthMetrics(HealthSettings settings, MeterRegistry meters) {
         this.settings = settings;
         this.meters = meters;
-        nodes = MultiGauge.builder("trimtab.health.nodes").description("Nodes where an agent is watched, by its state").register(meters);
-        agentDown = MultiGauge.builder("trimtab.health.agent.down").description("1 while an agent is down on a node").register(meters);
-        breakerOpen = MultiGauge.builder("trimtab.health.breaker.open").description("1 while an agent's breaker is open").register(meters);
+        nodes = MultiGauge.builder("trimtab.health.nodes")
+                .description("Nodes where an agent is watched, by its state")
+                .register(meters);
+        agentDown = MultiGauge.builder("trimtab.health.agent.down")
+                .description("1 while an agent is down on a node")
+                .register(meters);
+        breakerOpen = MultiGauge.builder("trimtab.health.breaker.open")
+                .description("1 while an agent's breaker is open")
+                .register(meters);
     }
 
     void count(Outcome outcome) {
-        meters.counter("trimtab.health.actions", "type", outcome.order().action().command().type(), "result", outcome.verdict().result().label()).increment();
+        meters.counter(
+                        "trimtab.health.actions",
+                        "type",
+                        outcome.order().action().command().type(),
+                        "result",
+                        outcome.verdict().result().label())
+                .increment();
     }
 
     /** A service that is not ready has no report, and shows nothing rather than what is stale. */
@@ -39,13 +51,20 @@ final class HealthMetrics {
         if (report != null) {
             for (Agent agent : report.agents()) {
                 for (Phase phase : List.of(Phase.UP, Phase.GRACE, Phase.OVERDUE)) {
-                    nodeRows.add(Row.of(Tags.of("agent", agent.name(), "state", phase.name().toLowerCase(Locale.ROOT)), report.nodes(agent, phase)));
+                    nodeRows.add(Row.of(
+                            Tags.of("agent", agent.name(), "state", phase.name().toLowerCase(Locale.ROOT)),
+                            report.nodes(agent, phase)));
                 }
-                settings.brakes().forEach(brake -> breakerRows.add(Row.of(Tags.of("agent", agent.name(), "breaker", brake.name()), report.isOpen(agent, brake) ? 1 : 0)));
+                settings.brakes()
+                        .forEach(brake -> breakerRows.add(Row.of(
+                                Tags.of("agent", agent.name(), "breaker", brake.name()),
+                                report.isOpen(agent, brake) ? 1 : 0)));
             }
-            report.down().forEach((node, states) -> states.stream()
-                    .filter(state -> state.phase() != Phase.UNKNOWN)
-                    .forEach(state -> downRows.add(Row.of(Tags.of("agent", state.name(), "node", node, "reason", state.reason()), 1))));
+            report.down()
+                    .forEach((node, states) -> states.stream()
+                            .filter(state -> state.phase() != Phase.UNKNOWN)
+                            .forEach(state -> downRows.add(Row.of(
+                                    Tags.of("agent", state.name(), "node", node, "reason", state.reason()), 1))));
         }
         nodes.register(nodeRows, true);
         agentDown.register(downRows, true);

@@ -16,10 +16,14 @@ record HealthReport(List<Agent> agents, Totals own, Totals cluster, Map<String, 
         if (phase == AgentState.Phase.UP) {
             return (long) own.of(agent.name()).watched() - own.of(agent.name()).down();
         }
-        return down.values().stream().flatMap(List::stream).filter(state -> state.name().equals(agent.name()) && state.phase() == phase).count();
+        return down.values().stream()
+                .flatMap(List::stream)
+                .filter(state -> state.name().equals(agent.name()) && state.phase() == phase)
+                .count();
     }
 
     boolean isOpen(Agent agent, HealthSettings.Brake brake) {
-        return cluster.of(agent.name()).watched() > 0 && cluster.whyOpen(agent.name(), brake, Instant.MIN, at).isPresent();
+        return cluster.of(agent.name()).watched() > 0
+                && cluster.whyOpen(agent.name(), brake, Instant.MIN, at).isPresent();
     }
 }

@@ -60,8 +60,17 @@ final class HealthRules implements Rules {
 
     @Override
     public Collection<String> keys() {
-        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream().map(Unknown::route).filter(route -> !Site.unreadableAt(route, view).isEmpty());
-        return Stream.of(tallyKeys.keySet().stream(), view.all(Kinds.NODE).stream().map(Node::name), unreadable).flatMap(keys -> keys).distinct().sorted().toList();
+        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream()
+                .map(Unknown::route)
+                .filter(route -> !Site.unreadableAt(route, view).isEmpty());
+        return Stream.of(
+                        tallyKeys.keySet().stream(),
+                        view.all(Kinds.NODE).stream().map(Node::name),
+                        unreadable)
+                .flatMap(keys -> keys)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     @Override
@@ -97,7 +106,10 @@ final class HealthRules implements Rules {
         if (shard != null) {
             // Brings the figures in the holds up to date, without a pass over them for each node that fails.
             heldByBreaker.forEach(context::wake);
-            return new Decision.Builder().remember(census.tally(shard, now)).lookAgain(now.plus(Breaker.TALLY_INTERVAL)).build();
+            return new Decision.Builder()
+                    .remember(census.tally(shard, now))
+                    .lookAgain(now.plus(Breaker.TALLY_INTERVAL))
+                    .build();
         }
         heldByBreaker.remove(key);
         Site site = Site.of(key, view, agents);
@@ -106,8 +118,12 @@ final class HealthRules implements Rules {
         }
         Api api = view.get(Kinds.API, Api.CNR);
         Taint cnrTaint = api != null && api.legacyTaints() ? HealthTaints.LEGACY_CNR : HealthTaints.CNR;
-        Decision decision = new NodeRound(settings, site, findings(site, now), totals, cnrTaint, view, context.live(), now).decide();
-        if (decision.holds().stream().anyMatch(hold -> settings.brakes().stream().anyMatch(brake -> brake.holdReason().equals(hold.reason())))) {
+        Decision decision = new NodeRound(
+                        settings, site, findings(site, now), totals, cnrTaint, view, context.live(), now)
+                .decide();
+        if (decision.holds().stream()
+                .anyMatch(hold -> settings.brakes().stream()
+                        .anyMatch(brake -> brake.holdReason().equals(hold.reason())))) {
             heldByBreaker.add(key);
         }
         return decision;
@@ -122,16 +138,29 @@ final class HealthRules implements Rules {
         var down = new TreeMap<String, List<AgentState>>();
         for (String node : census.nodesWithAgentDown()) {
             Site site = Site.of(node, view, agents);
-            down.put(node, site == null ? List.of() : findings(site, now).stream().map(Finding::state).filter(state -> state.phase() != AgentState.Phase.UP).toList());
+            down.put(
+                    node,
+                    site == null
+                            ? List.of()
+                            : findings(site, now).stream()
+                                    .map(Finding::state)
+                                    .filter(state -> state.phase() != AgentState.Phase.UP)
+                                    .toList());
         }
         return new HealthReport(agents, census.own(), totals, down, now);
     }
 
     private List<Finding> findings(Site site, Instant now) {
-        // A snapshot has no history: it takes a missing agent to have been missing for as long as the node has been there.
-        Instant missingSince = context.live() ? now : Objects.requireNonNullElse(site.node().created(), now);
-        List<Outage> outages = context.memos(site.node().name(), Outage.KIND).stream().filter(outage -> outage.nodeUid().equals(site.node().uid())).toList();
-        return site.agents().stream().map(agent -> Finding.of(agent, site, outages, missingSince, now)).toList();
+        // A snapshot has no history: it takes a missing agent to have been missing for as long as the node has been
+        // there.
+        Instant missingSince =
+                context.live() ? now : Objects.requireNonNullElse(site.node().created(), now);
+        List<Outage> outages = context.memos(site.node().name(), Outage.KIND).stream()
+                .filter(outage -> outage.nodeUid().equals(site.node().uid()))
+                .toList();
+        return site.agents().stream()
+                .map(agent -> Finding.of(agent, site, outages, missingSince, now))
+                .toList();
     }
 
     /** A Node that is gone takes its outages with it; one that cannot be read keeps them. */
@@ -146,8 +175,11 @@ final class HealthRules implements Rules {
     }
 
     private void countAll() {
-        boolean cnrsServed = view.get(Kinds.API, Api.CNR) != null || (!context.live() && !view.all(Kinds.CNR).isEmpty());
-        agents = settings.agents().stream().filter(agent -> cnrsServed || !agent.handler().usesCnrs()).toList();
+        boolean cnrsServed = view.get(Kinds.API, Api.CNR) != null
+                || (!context.live() && !view.all(Kinds.CNR).isEmpty());
+        agents = settings.agents().stream()
+                .filter(agent -> cnrsServed || !agent.handler().usesCnrs())
+                .toList();
         view.all(Kinds.NODE).forEach(node -> count(node.name()));
         totals = census.totals(view);
     }
@@ -176,7 +208,9 @@ final class HealthRules implements Rules {
             Tally.Count is = totals.of(agent.name());
             if ((was.withPod() > 0) != (is.withPod() > 0)) {
                 keys().forEach(context::wake);
-            } else if (settings.brakes().stream().anyMatch(brake -> Breaker.isOpen(was, brake.threshold()) != Breaker.isOpen(is, brake.threshold()))) {
+            } else if (settings.brakes().stream()
+                    .anyMatch(
+                            brake -> Breaker.isOpen(was, brake.threshold()) != Breaker.isOpen(is, brake.threshold()))) {
                 census.nodesWithAgentDown().forEach(context::wake);
             }
         }

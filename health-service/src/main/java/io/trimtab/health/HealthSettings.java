@@ -30,26 +30,74 @@ record HealthSettings(List<Agent> agents, Brake taints, Brake evictions, Platfor
 
     private static final String DEFAULT_AGENT = "katalyst-agent";
 
-    static final Setting<Selector> AGENT_SELECTOR = new Setting<>("trimtab.health.agents.*.selector", "", HealthSettings::podSelector,
+    static final Setting<Selector> AGENT_SELECTOR = new Setting<>(
+            "trimtab.health.agents.*.selector",
+            "",
+            HealthSettings::podSelector,
             "The agent's pods, in any namespace. Required. With no agent configured, `katalyst-agent` is watched by `app=katalyst-agent`.");
-    static final Setting<String> AGENT_HANDLER = new Setting<>("trimtab.health.agents.*.handler", Handlers.GENERIC, Function.identity(), "`generic`, `node-taint`, or a plug-in's name.");
-    static final Setting<Duration> AGENT_PERIOD = new Setting<>("trimtab.health.agents.*.unhealthy-period", "", Values::duration, "This agent's own grace period.");
-    static final Setting<Selector> AGENT_NODES = new Setting<>("trimtab.health.agents.*.node-selector", "", Selector::parse, "Narrows the nodes on which this agent is watched.");
-    static final Setting<Duration> PERIOD = new Setting<>("trimtab.health.unhealthy-period", "10m", Values::duration, "How long an agent may be down before anything is done.");
-    static final Setting<Selector> NODES = new Setting<>("trimtab.health.node-selector", "", Selector::parse, "The nodes on which agents are watched. Empty is all.");
-    static final Setting<Double> TAINT_QPS = new Setting<>("trimtab.health.taint-qps", "0.2", HealthSettings::rate, "Nodes tainted a second, in the whole cluster.");
-    static final Setting<Double> EVICT_QPS = new Setting<>("trimtab.health.evict-qps", "0.1", HealthSettings::rate, "Nodes emptied of reclaimed pods a second, in the whole cluster.");
-    static final Setting<BigDecimal> TAINT_THRESHOLD = new Setting<>("trimtab.health.taint-threshold", "0.2", Values::fraction, "The share of an agent's nodes that may be down before new taints stop.");
-    static final Setting<BigDecimal> EVICT_THRESHOLD = new Setting<>("trimtab.health.evict-threshold", "0.2", Values::fraction, "The share of an agent's nodes that may be down before evictions stop.");
+    static final Setting<String> AGENT_HANDLER = new Setting<>(
+            "trimtab.health.agents.*.handler",
+            Handlers.GENERIC,
+            Function.identity(),
+            "`generic`, `node-taint`, or a plug-in's name.");
+    static final Setting<Duration> AGENT_PERIOD = new Setting<>(
+            "trimtab.health.agents.*.unhealthy-period", "", Values::duration, "This agent's own grace period.");
+    static final Setting<Selector> AGENT_NODES = new Setting<>(
+            "trimtab.health.agents.*.node-selector",
+            "",
+            Selector::parse,
+            "Narrows the nodes on which this agent is watched.");
+    static final Setting<Duration> PERIOD = new Setting<>(
+            "trimtab.health.unhealthy-period",
+            "10m",
+            Values::duration,
+            "How long an agent may be down before anything is done.");
+    static final Setting<Selector> NODES = new Setting<>(
+            "trimtab.health.node-selector",
+            "",
+            Selector::parse,
+            "The nodes on which agents are watched. Empty is all.");
+    static final Setting<Double> TAINT_QPS = new Setting<>(
+            "trimtab.health.taint-qps", "0.2", HealthSettings::rate, "Nodes tainted a second, in the whole cluster.");
+    static final Setting<Double> EVICT_QPS = new Setting<>(
+            "trimtab.health.evict-qps",
+            "0.1",
+            HealthSettings::rate,
+            "Nodes emptied of reclaimed pods a second, in the whole cluster.");
+    static final Setting<BigDecimal> TAINT_THRESHOLD = new Setting<>(
+            "trimtab.health.taint-threshold",
+            "0.2",
+            Values::fraction,
+            "The share of an agent's nodes that may be down before new taints stop.");
+    static final Setting<BigDecimal> EVICT_THRESHOLD = new Setting<>(
+            "trimtab.health.evict-threshold",
+            "0.2",
+            Values::fraction,
+            "The share of an agent's nodes that may be down before evictions stop.");
 
-    static final List<Setting<?>> ALL = List.of(AGENT_SELECTOR, AGENT_HANDLER, AGENT_PERIOD, AGENT_NODES, PERIOD, NODES, TAINT_QPS, EVICT_QPS, TAINT_THRESHOLD, EVICT_THRESHOLD, Reclaimed.ANNOTATIONS);
+    static final List<Setting<?>> ALL = List.of(
+            AGENT_SELECTOR,
+            AGENT_HANDLER,
+            AGENT_PERIOD,
+            AGENT_NODES,
+            PERIOD,
+            NODES,
+            TAINT_QPS,
+            EVICT_QPS,
+            TAINT_THRESHOLD,
+            EVICT_THRESHOLD,
+            Reclaimed.ANNOTATIONS);
 
     static HealthSettings from(Settings given) {
-        Settings settings = agentNames(given).isEmpty() ? given.with(AGENT_SELECTOR.named(DEFAULT_AGENT), "app=" + DEFAULT_AGENT) : given;
+        Settings settings = agentNames(given).isEmpty()
+                ? given.with(AGENT_SELECTOR.named(DEFAULT_AGENT), "app=" + DEFAULT_AGENT)
+                : given;
         Reclaimed reclaimed = Reclaimed.from(settings);
         Map<String, Handler> handlers = Handlers.byName(reclaimed);
         return new HealthSettings(
-                agentNames(settings).stream().map(name -> agent(name, settings, handlers)).toList(),
+                agentNames(settings).stream()
+                        .map(name -> agent(name, settings, handlers))
+                        .toList(),
                 new Brake("taint", "TaintBreakerOpen", settings.get(TAINT_QPS), settings.get(TAINT_THRESHOLD)),
                 new Brake("evict", "EvictBreakerOpen", settings.get(EVICT_QPS), settings.get(EVICT_THRESHOLD)),
                 Platform.from(settings),
@@ -65,7 +113,11 @@ record HealthSettings(List<Agent> agents, Brake taints, Brake evictions, Platfor
     }
 
     private static List<String> agentNames(Settings settings) {
-        return Stream.of(AGENT_SELECTOR, AGENT_HANDLER, AGENT_PERIOD, AGENT_NODES).flatMap(setting -> settings.names(setting).stream()).distinct().sorted().toList();
+        return Stream.of(AGENT_SELECTOR, AGENT_HANDLER, AGENT_PERIOD, AGENT_NODES)
+                .flatMap(setting -> settings.names(setting).stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private static Agent agent(String name, Settings settings, Map<String, Handler> handlers) {
@@ -77,16 +129,20 @@ record HealthSettings(List<Agent> agents, Brake taints, Brake evictions, Platfor
         String handlerName = settings.get(AGENT_HANDLER.named(name));
         Handler handler = handlers.get(handlerName);
         if (handler == null) {
-            throw new BadInputException("%s: \"%s\" is not one of %s".formatted(AGENT_HANDLER.named(name).key(), handlerName, String.join(", ", handlers.keySet())));
+            throw new BadInputException("%s: \"%s\" is not one of %s"
+                    .formatted(AGENT_HANDLER.named(name).key(), handlerName, String.join(", ", handlers.keySet())));
         }
-        var nodes = new Selector(Stream.of(NODES, AGENT_NODES.named(name)).flatMap(selector -> settings.get(selector).requirements().stream()).toList());
+        var nodes = new Selector(Stream.of(NODES, AGENT_NODES.named(name))
+                .flatMap(selector -> settings.get(selector).requirements().stream())
+                .toList());
         Setting<Duration> period = settings.has(AGENT_PERIOD.named(name)) ? AGENT_PERIOD.named(name) : PERIOD;
         return new Agent(name, settings.get(AGENT_SELECTOR.named(name)), handler, nodes, settings.get(period));
     }
 
     private static Selector podSelector(String text) {
         if (text.isBlank()) {
-            throw new IllegalArgumentException("an agent needs a selector, such as app=my-agent; an empty one would match every pod");
+            throw new IllegalArgumentException(
+                    "an agent needs a selector, such as app=my-agent; an empty one would match every pod");
         }
         return Selector.parse(text);
     }

@@ -31,7 +31,15 @@ import java.util.stream.Stream;
  * @param cnrTaint the form that the installed CRD takes
  * @param live whether this is a running service, which waits for a Namespace that it has not seen
  */
-record NodeRound(HealthSettings settings, Site site, List<Finding> findings, Totals totals, Taint cnrTaint, View view, boolean live, Instant now) {
+record NodeRound(
+        HealthSettings settings,
+        Site site,
+        List<Finding> findings,
+        Totals totals,
+        Taint cnrTaint,
+        View view,
+        boolean live,
+        Instant now) {
 
     Decision decide() {
         var decision = new Decision.Builder();
@@ -40,10 +48,17 @@ record NodeRound(HealthSettings settings, Site site, List<Finding> findings, Tot
             Optional.ofNullable(finding.outage()).ifPresent(decision::remember);
             if (finding.state().phase() == AgentState.Phase.GRACE) {
                 Instant end = finding.since().plus(finding.agent().period());
-                String message = "%s, and has %s to recover".formatted(finding.state().describe(name()), Text.duration(finding.agent().period()));
-                decision.hold(new Hold(node(), "GracePeriod", message).lasting(end)).lookAgain(end.plusMillis(1));
+                String message = "%s, and has %s to recover"
+                        .formatted(
+                                finding.state().describe(name()),
+                                Text.duration(finding.agent().period()));
+                decision.hold(new Hold(node(), "GracePeriod", message).lasting(end))
+                        .lookAgain(end.plusMillis(1));
             } else if (finding.state().phase() == AgentState.Phase.UNKNOWN) {
-                decision.hold(new Hold(node(), Hold.INVALID_OBJECT, "a pod that cannot be read might be " + finding.agent().name()));
+                decision.hold(new Hold(
+                        node(),
+                        Hold.INVALID_OBJECT,
+                        "a pod that cannot be read might be " + finding.agent().name()));
             }
         }
         decideCnr(decision);
@@ -57,15 +72,25 @@ record NodeRound(HealthSettings settings, Site site, List<Finding> findings, Tot
         Cnr cnr = site.cnr();
         if (cnr == null) {
             site.agents().stream()
-                    .filter(agent -> agent.handler().usesCnrs() && totals.of(agent.name()).withPod() > 0)
+                    .filter(agent -> agent.handler().usesCnrs()
+                            && totals.of(agent.name()).withPod() > 0)
                     .filter(agent -> !site.node().terminating() && !site.cannotRead(Kinds.CNR))
                     .findFirst()
-                    .ifPresent(agent -> decision.act(new Action(node(), new Command.CreateCnr(), "CnrMissing", "%s is watched on %s, which has no CustomNodeResource".formatted(agent.name(), name()))));
+                    .ifPresent(agent -> decision.act(new Action(
+                            node(),
+                            new Command.CreateCnr(),
+                            "CnrMissing",
+                            "%s is watched on %s, which has no CustomNodeResource".formatted(agent.name(), name()))));
             return;
         }
         Optional<Taint> found = HealthTaints.on(cnr);
         if (found.isEmpty()) {
-            act(decision, settings.taints(), node(), finding -> finding.wants(mark), whileDown -> new Command.TaintCnr(cnrTaint, whileDown));
+            act(
+                    decision,
+                    settings.taints(),
+                    node(),
+                    finding -> finding.wants(mark),
+                    whileDown -> new Command.TaintCnr(cnrTaint, whileDown));
         } else if (!owners(mark).isEmpty() && isUnwanted(mark)) {
             decision.act(new Action(node(), new Command.UntaintCnr(found.get()), "AgentUp", recovered(mark)));
         }
@@ -79,15 +104,26 @@ record NodeRound(HealthSettings settings, Site site, List<Finding> findings, Tot
                 .distinct()
                 .sorted(Comparator.comparing(Mark.OnNode::name))
                 .filter(mark -> !HealthTaints.forAgent(mark.name()).isIn(present))
-                .forEach(mark -> act(decision, settings.taints(), node(), finding -> finding.wants(mark), whileDown -> new Command.TaintNode(HealthTaints.forAgent(mark.name()), whileDown)));
+                .forEach(mark -> act(
+                        decision,
+                        settings.taints(),
+                        node(),
+                        finding -> finding.wants(mark),
+                        whileDown -> new Command.TaintNode(HealthTaints.forAgent(mark.name()), whileDown)));
         for (Taint taint : present) {
             if (HealthTaints.ownsOnNode(taint)) {
                 var mark = new Mark.OnNode(taint.key().substring(HealthTaints.NODE_PREFIX.length()));
                 var lift = new Command.UntaintNode(HealthTaints.forAgent(mark.name()));
                 if (isUnwanted(mark)) {
-                    decision.act(owners(mark).isEmpty()
-                            ? new Action(node(), lift, "AgentNotWatched", "no agent that is watched on %s owns the taint %s".formatted(name(), taint.key()))
-                            : new Action(node(), lift, "AgentUp", recovered(mark)));
+                    decision.act(
+                            owners(mark).isEmpty()
+                                    ? new Action(
+                                            node(),
+                                            lift,
+                                            "AgentNotWatched",
+                                            "no agent that is watched on %s owns the taint %s"
+                                                    .formatted(name(), taint.key()))
+                                    : new Action(node(), lift, "AgentUp", recovered(mark)));
                 }
             }
         }
@@ -95,28 +131,51 @@ record NodeRound(HealthSettings settings, Site site, List<Finding> findings, Tot
 
     private void decideEvictions(Decision.Builder decision) {
         for (Pod pod : site.pods()) {
-            Predicate<Finding> wantsItGone = finding -> finding.isOverdue() && finding.answer().evict().contains(pod);
+            Predicate<Finding> wantsItGone =
+                    finding -> finding.isOverdue() && finding.answer().evict().contains(pod);
             if (findings.stream().anyMatch(wantsItGone) && isEvictable(pod)) {
-                settings.platform().protection(pod, view, live).ifPresentOrElse(decision::hold,
-                        () -> act(decision, settings.evictions(), Target.of(pod), wantsItGone, whileDown -> new Command.EvictPod(null, whileDown, false)));
+                settings.platform()
+                        .protection(pod, view, live)
+                        .ifPresentOrElse(
+                                decision::hold,
+                                () -> act(
+                                        decision,
+                                        settings.evictions(),
+                                        Target.of(pod),
+                                        wantsItGone,
+                                        whileDown -> new Command.EvictPod(null, whileDown, false)));
             }
         }
     }
 
     private boolean isEvictable(Pod pod) {
         Owner owner = pod.owner();
-        return pod.isLive() && !pod.isMirror() && (owner == null || !owner.kind().equals("DaemonSet")) && !settings.isAgent(pod);
+        return pod.isLive()
+                && !pod.isMirror()
+                && (owner == null || !owner.kind().equals("DaemonSet"))
+                && !settings.isAgent(pod);
     }
 
     /** Acts for the first agent that wants it and whose breaker is closed, and holds if there are only others. */
-    private void act(Decision.Builder decision, Brake brake, Target target, Predicate<Finding> wants, Function<AgentDown, Command> command) {
+    private void act(
+            Decision.Builder decision,
+            Brake brake,
+            Target target,
+            Predicate<Finding> wants,
+            Function<AgentDown, Command> command) {
         var holds = new ArrayList<Hold>();
         for (Finding finding : findings.stream().filter(wants).toList()) {
             Agent agent = finding.agent();
             Optional<String> open = totals.whyOpen(agent.name(), brake, finding.since(), now);
             if (open.isEmpty()) {
-                String message = "%s, longer than %s".formatted(finding.state().describe(name()), Text.duration(agent.period()));
-                decision.act(new Action(target, command.apply(new AgentDown(agent.name(), name(), agent.selector())), finding.state().reason(), message).limitedBy(brake.rateFor(site.node())));
+                String message =
+                        "%s, longer than %s".formatted(finding.state().describe(name()), Text.duration(agent.period()));
+                decision.act(new Action(
+                                target,
+                                command.apply(new AgentDown(agent.name(), name(), agent.selector())),
+                                finding.state().reason(),
+                                message)
+                        .limitedBy(brake.rateFor(site.node())));
                 return;
             }
             holds.add(new Hold(target, brake.holdReason(), open.get()));
@@ -129,7 +188,10 @@ record NodeRound(HealthSettings settings, Site site, List<Finding> findings, Tot
     }
 
     private List<String> owners(Mark mark) {
-        return findings.stream().filter(finding -> finding.answer().owned().contains(mark)).map(finding -> finding.agent().name()).toList();
+        return findings.stream()
+                .filter(finding -> finding.answer().owned().contains(mark))
+                .map(finding -> finding.agent().name())
+                .toList();
     }
 
     private String recovered(Mark mark) {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transitions the last {@code Ready} transition of each of the agent's pods that has one to false, by pod id
  */
-record Outage(String node, String nodeUid, String agent, Instant since, Map<String, Instant> transitions) implements Memo {
+record Outage(String node, String nodeUid, String agent, Instant since, Map<String, Instant> transitions)
+        implements Memo {
     static final Kind<Outage> KIND = new Kind<>("Outage", Outage.class);
 
     /**
@@ -37,7 +38,10 @@ record Outage(String node, String nodeUid, String agent, Instant since, Map<Stri
         if (earlier != null && !earlier.wasInterrupted(transitions)) {
             return new Outage(node.name(), node.uid(), agent, earlier.since, transitions);
         }
-        Instant since = pods.stream().flatMap(pod -> Stream.ofNullable(downSince(pod))).max(Comparator.naturalOrder()).orElse(missingSince);
+        Instant since = pods.stream()
+                .flatMap(pod -> Stream.ofNullable(downSince(pod)))
+                .max(Comparator.naturalOrder())
+                .orElse(missingSince);
         return new Outage(node.name(), node.uid(), agent, since, transitions);
     }
 
@@ -53,7 +57,8 @@ record Outage(String node, String nodeUid, String agent, Instant since, Map<Stri
 
     /** A pod whose condition has changed again was ready in between, even if no replica saw it. */
     private boolean wasInterrupted(Map<String, Instant> now) {
-        return now.entrySet().stream().anyMatch(pod -> !pod.getValue().equals(transitions.getOrDefault(pod.getKey(), pod.getValue())));
+        return now.entrySet().stream()
+                .anyMatch(pod -> !pod.getValue().equals(transitions.getOrDefault(pod.getKey(), pod.getValue())));
     }
 
     private static @Nullable Instant downSince(Pod pod) {

@@ -30,9 +30,17 @@ record Site(Node node, @Nullable Cnr cnr, List<Pod> pods, List<Agent> agents, Li
         if (node == null) {
             return null;
         }
-        return new Site(node, view.get(Kinds.CNR, name),
-                view.find(Index.PODS_BY_NODE, name).stream().sorted(Comparator.comparing(Pod::namespace).thenComparing(Pod::name).thenComparing(Pod::uid)).toList(),
-                agents.stream().filter(agent -> agent.nodes().matches(node.labels())).toList(),
+        return new Site(
+                node,
+                view.get(Kinds.CNR, name),
+                view.find(Index.PODS_BY_NODE, name).stream()
+                        .sorted(Comparator.comparing(Pod::namespace)
+                                .thenComparing(Pod::name)
+                                .thenComparing(Pod::uid))
+                        .toList(),
+                agents.stream()
+                        .filter(agent -> agent.nodes().matches(node.labels()))
+                        .toList(),
                 unreadableAt(name, view));
     }
 
@@ -53,6 +61,10 @@ record Site(Node node, @Nullable Cnr cnr, List<Pod> pods, List<Agent> agents, Li
 
     /** What this node adds to each of its agents' counts. */
     Map<String, Tally.Count> counts() {
-        return agents.stream().collect(Collectors.toMap(Agent::name, agent -> new Tally.Count(1, isUp(agent) ? 0 : 1, agent.podsAmong(pods).isEmpty() ? 0 : 1)));
+        return agents.stream()
+                .collect(Collectors.toMap(
+                        Agent::name,
+                        agent -> new Tally.Count(
+                                1, isUp(agent) ? 0 : 1, agent.podsAmong(pods).isEmpty() ? 0 : 1)));
     }
 }

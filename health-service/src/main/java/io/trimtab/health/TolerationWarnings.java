@@ -14,7 +14,9 @@ final class TolerationWarnings {
     private final Set<Agent> unwarned = ConcurrentHashMap.newKeySet();
 
     TolerationWarnings(List<Agent> agents) {
-        agents.stream().filter(agent -> agent.handler().name().equals(Handlers.NODE_TAINT)).forEach(unwarned::add);
+        agents.stream()
+                .filter(agent -> agent.handler().name().equals(Handlers.NODE_TAINT))
+                .forEach(unwarned::add);
     }
 
     void check(Pod pod) {
@@ -22,8 +24,12 @@ final class TolerationWarnings {
             Taint taint = HealthTaints.forAgent(agent.name());
             if (agent.runsAs(pod) && !pod.scheduling().tolerates(taint) && unwarned.remove(agent)) {
                 // Looked up late, since starting the log would slow every plan.
-                LoggerFactory.getLogger(TolerationWarnings.class).warn("Pod {} of agent {} does not tolerate {}, so its replacement could not start on a tainted node. Add the toleration to its DaemonSet.",
-                        Text.printable(pod.fullName()), agent.name(), taint.describe());
+                LoggerFactory.getLogger(TolerationWarnings.class)
+                        .warn(
+                                "Pod {} of agent {} does not tolerate {}, so its replacement could not start on a tainted node. Add the toleration to its DaemonSet.",
+                                Text.printable(pod.fullName()),
+                                agent.name(),
+                                taint.describe());
             }
         }
     }

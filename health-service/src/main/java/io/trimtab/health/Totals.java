@@ -30,7 +30,9 @@ record Totals(Map<String, Count> agents, Instant asOf) {
         if (!Breaker.isOpen(nodes, brake.threshold())) {
             return Optional.empty();
         }
-        String limit = nodes.down() == nodes.watched() ? "" : ", more than the threshold of " + brake.threshold().toPlainString();
+        String limit = nodes.down() == nodes.watched()
+                ? ""
+                : ", more than the threshold of " + brake.threshold().toPlainString();
         return Optional.of("%s is down on %d of %d nodes%s".formatted(agent, nodes.down(), nodes.watched(), limit));
     }
 }

@@ -23,7 +23,14 @@ import java.util.stream.Stream;
 /** Objects for health's tests. Times count back from the rig's start. */
 final class Fleet {
     static final Instant NOW = Rig.START;
-    static final Api CNR_API = new Api(Api.CNR, "node.katalyst.kubewharf.io", "CustomNodeResource", "customnoderesources", List.of("v1alpha1"), null, false);
+    static final Api CNR_API = new Api(
+            Api.CNR,
+            "node.katalyst.kubewharf.io",
+            "CustomNodeResource",
+            "customnoderesources",
+            List.of("v1alpha1"),
+            null,
+            false);
     static final Namespace JOBS = new Namespace("jobs", Map.of(), Map.of());
     static final String RECLAIMED = "annotations: {katalyst.kubewharf.io/qos_level: reclaimed_cores}";
 
@@ -32,12 +39,25 @@ final class Fleet {
     /** Nodes {@code n1} and up, each with its CNR and a ready agent. */
     static List<Stored> healthy(int nodes) {
         var objects = new ArrayList<Stored>(List.of(CNR_API, JOBS));
-        IntStream.rangeClosed(1, nodes).mapToObj(i -> "n" + i).forEach(name -> objects.addAll(List.of(node(name), cnr(name), agent(name, true, "2h"))));
+        IntStream.rangeClosed(1, nodes)
+                .mapToObj(i -> "n" + i)
+                .forEach(name -> objects.addAll(List.of(node(name), cnr(name), agent(name, true, "2h"))));
         return objects;
     }
 
     static Node node(String name, Taint... taints) {
-        return new Node(name, "uid-" + name, Map.of(), Map.of(), ago("24h"), false, List.of(taints), false, true, Map.of(), null);
+        return new Node(
+                name,
+                "uid-" + name,
+                Map.of(),
+                Map.of(),
+                ago("24h"),
+                false,
+                List.of(taints),
+                false,
+                true,
+                Map.of(),
+                null);
     }
 
     static Cnr cnr(String name, Taint... taints) {
@@ -71,7 +91,9 @@ final class Fleet {
 
     /** From {@code key=value;key=value}, below {@code trimtab.health}. */
     static Settings settings(String values) {
-        return Settings.of(Stream.of(values.split(";")).filter(pair -> !pair.isBlank()).map(pair -> pair.split("=", 2))
+        return Settings.of(Stream.of(values.split(";"))
+                .filter(pair -> !pair.isBlank())
+                .map(pair -> pair.split("=", 2))
                 .collect(Collectors.toMap(pair -> "trimtab.health." + pair[0].strip(), pair -> pair[1])));
     }
 

@@ -45,7 +45,11 @@ class HealthLiveTest {
 
     @Test
     void theBreakerCountsEveryReplicasNodesAndClosesWhenTheyRecover() {
-        rig.start(4).put(IntStream.rangeClosed(1, 3).mapToObj(i -> agent("n" + i, false, "9m")).toList()).advance(Duration.ofMinutes(2));
+        rig.start(4)
+                .put(IntStream.rangeClosed(1, 3)
+                        .mapToObj(i -> agent("n" + i, false, "9m"))
+                        .toList())
+                .advance(Duration.ofMinutes(2));
         assertThat(sent()).isEmpty();
         assertThat(rig.holds()).hasSize(3).allMatch(hold -> hold.message().contains("down on 3 of 10 nodes"));
 
@@ -88,16 +92,37 @@ class HealthLiveTest {
     @Test
     void metricsShowEachState() {
         var meters = new SimpleMeterRegistry();
-        rig.put(agent("n1", false, "1h"), agent("n2", false, "1m")).delete(agent("n3", true, "2h")).start(1);
+        rig.put(agent("n1", false, "1h"), agent("n2", false, "1m"))
+                .delete(agent("n3", true, "2h"))
+                .start(1);
 
-        new HealthMetrics(service.settings(), meters).show(rig.engine(0).call(rules -> rules.report(rig.now()), rig.now()).orElseThrow());
+        new HealthMetrics(service.settings(), meters)
+                .show(rig.engine(0)
+                        .call(rules -> rules.report(rig.now()), rig.now())
+                        .orElseThrow());
 
-        assertThat(Stream.of("up", "grace", "overdue").map(state -> meters.get("trimtab.health.nodes").tag("state", state).gauge().value())).containsExactly(7.0, 2.0, 1.0);
-        assertThat(meters.get("trimtab.health.agent.down").tag("node", "n3").gauge().getId().getTag("reason")).isEqualTo("AgentMissing");
-        assertThat(meters.get("trimtab.health.breaker.open").tag("breaker", "evict").gauge().value()).isEqualTo(1);
+        assertThat(Stream.of("up", "grace", "overdue")
+                        .map(state -> meters.get("trimtab.health.nodes")
+                                .tag("state", state)
+                                .gauge()
+                                .value()))
+                .containsExactly(7.0, 2.0, 1.0);
+        assertThat(meters.get("trimtab.health.agent.down")
+                        .tag("node", "n3")
+                        .gauge()
+                        .getId()
+                        .getTag("reason"))
+                .isEqualTo("AgentMissing");
+        assertThat(meters.get("trimtab.health.breaker.open")
+                        .tag("breaker", "evict")
+                        .gauge()
+                        .value())
+                .isEqualTo(1);
     }
 
     private List<String> sent() {
-        return rig.takeOrders().stream().map(order -> Fleet.brief(order.action())).toList();
+        return rig.takeOrders().stream()
+                .map(order -> Fleet.brief(order.action()))
+                .toList();
     }
 }

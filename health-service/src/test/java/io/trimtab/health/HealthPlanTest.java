@@ -41,7 +41,14 @@ class HealthPlanTest {
     }
 
     @ParameterizedTest(name = "{1} of {0} at {2}")
-    @CsvSource({"15, 3, 0.2, false", "14, 3, 0.2, true", "3, 2, 0.2, false", "2, 2, 1, true", "1, 1, 0.2, true", "100, 29, 0.29, false"})
+    @CsvSource({
+        "15, 3, 0.2, false",
+        "14, 3, 0.2, true",
+        "3, 2, 0.2, false",
+        "2, 2, 1, true",
+        "1, 1, 0.2, true",
+        "100, 29, 0.29, false"
+    })
     void theBreakerOpensWhenTooManyAreDown(int nodes, int down, String threshold, boolean open) {
         view = Manifests.view(Fleet.healthy(nodes));
         IntStream.rangeClosed(1, down).forEach(i -> put(agent("n" + i, false, "1h")));
@@ -49,7 +56,10 @@ class HealthPlanTest {
         Decision plan = plan("taint-threshold=" + threshold);
 
         assertThat(plan.actions()).hasSize(open ? 0 : down);
-        assertThat(plan.holds()).hasSize(open ? down : 0).allMatch(hold -> hold.reason().equals("TaintBreakerOpen") && hold.message().contains(down + " of " + nodes));
+        assertThat(plan.holds())
+                .hasSize(open ? down : 0)
+                .allMatch(hold -> hold.reason().equals("TaintBreakerOpen")
+                        && hold.message().contains(down + " of " + nodes));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -71,7 +81,11 @@ class HealthPlanTest {
 
     @Test
     void severalPodsCountFromTheLatestAndOneReadyPodIsEnough() {
-        put(agent("n1", false, "1h"), agent("next", "n1", false, "1m"), agent("n2", false, "1h"), agent("other", "n2", true, "1m"));
+        put(
+                agent("n1", false, "1h"),
+                agent("next", "n1", false, "1m"),
+                agent("n2", false, "1h"),
+                agent("other", "n2", true, "1m"));
 
         assertPlan("", "", "GracePeriod");
     }
@@ -85,7 +99,11 @@ class HealthPlanTest {
 
     @Test
     void aTaintIsLiftedInEitherFormButNotDuringTheGracePeriodAndNotIfForeign() {
-        put(cnr("n1", HealthTaints.LEGACY_CNR), cnr("n2", HealthTaints.CNR), agent("n2", false, "1m"), cnr("n3", new Taint(HealthTaints.CNR.key(), null, "NoSchedule", "shared_cores")));
+        put(
+                cnr("n1", HealthTaints.LEGACY_CNR),
+                cnr("n2", HealthTaints.CNR),
+                agent("n2", false, "1m"),
+                cnr("n3", new Taint(HealthTaints.CNR.key(), null, "NoSchedule", "shared_cores")));
 
         assertPlan("", "UntaintCnr n1", "GracePeriod");
     }
@@ -94,7 +112,10 @@ class HealthPlanTest {
     void anOldCrdGetsTheOldTaint() {
         put(new Api(Api.CNR, "", "", "", List.of("v1alpha1"), null, true), agent("n1", false, "1h"));
 
-        assertThat(plan("").actions()).singleElement().extracting(action -> ((Command.TaintCnr) action.command()).taint()).isEqualTo(HealthTaints.LEGACY_CNR);
+        assertThat(plan("").actions())
+                .singleElement()
+                .extracting(action -> ((Command.TaintCnr) action.command()).taint())
+                .isEqualTo(HealthTaints.LEGACY_CNR);
     }
 
     @Test
@@ -106,16 +127,26 @@ class HealthPlanTest {
 
     @Test
     void theNodeTaintHandlerTaintsNeverEvictsAndClearsOrphans() {
-        put(agent("n1", false, "1h"), job("n1", RECLAIMED), node("n2", HealthTaints.forAgent("cni")), node("n3", HealthTaints.forAgent("retired")));
+        put(
+                agent("n1", false, "1h"),
+                job("n1", RECLAIMED),
+                node("n2", HealthTaints.forAgent("cni")),
+                node("n3", HealthTaints.forAgent("retired")));
 
-        assertPlan("agents.cni.selector=app=katalyst-agent;agents.cni.handler=node-taint", "TaintNode n1;UntaintNode n2;UntaintNode n3", "");
+        assertPlan(
+                "agents.cni.selector=app=katalyst-agent;agents.cni.handler=node-taint",
+                "TaintNode n1;UntaintNode n2;UntaintNode n3",
+                "");
     }
 
     @Test
     void aPlugInIsFoundByNameAndCannotEvictTheAgent() {
         put(agent("n1", false, "1h"), job("n1", "labels: {}"));
 
-        assertPlan("agents.gpu.selector=app=katalyst-agent;agents.gpu.handler=quarantine", "TaintNode n1;EvictPod jobs/job-n1", "");
+        assertPlan(
+                "agents.gpu.selector=app=katalyst-agent;agents.gpu.handler=quarantine",
+                "TaintNode n1;EvictPod jobs/job-n1",
+                "");
     }
 
     @Test
@@ -136,7 +167,9 @@ class HealthPlanTest {
             unhealthy-period=10                          | is not a duration
             """)
     void refusesBadSettings(String values, String message) {
-        assertThatThrownBy(() -> HealthService.from(Fleet.settings(values))).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> HealthService.from(Fleet.settings(values)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
     }
 
     private void put(Stored... objects) {
@@ -149,7 +182,9 @@ class HealthPlanTest {
 
     private void assertPlan(String settings, String actions, String holds) {
         Decision plan = plan(settings);
-        assertThat(plan.actions().stream().map(Fleet::brief).collect(Collectors.joining(";"))).isEqualTo(actions);
-        assertThat(plan.holds().stream().map(Hold::reason).collect(Collectors.joining(";"))).isEqualTo(holds);
+        assertThat(plan.actions().stream().map(Fleet::brief).collect(Collectors.joining(";")))
+                .isEqualTo(actions);
+        assertThat(plan.holds().stream().map(Hold::reason).collect(Collectors.joining(";")))
+                .isEqualTo(holds);
     }
 }

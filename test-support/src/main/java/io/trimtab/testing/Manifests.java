@@ -23,7 +23,12 @@ public final class Manifests {
         for (Object document : new Yaml().loadAll(yaml)) {
             JsonNode json = Json.MAPPER.valueToTree(document);
             String apiVersion = json.path("apiVersion").asString("v1");
-            objects.add(PROJECTOR.project(apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))), json.path("kind").asString(), json).orElseThrow());
+            objects.add(PROJECTOR
+                    .project(
+                            apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))),
+                            json.path("kind").asString(),
+                            json)
+                    .orElseThrow());
         }
         return objects;
     }

@@ -89,9 +89,14 @@ public final class MemoryBus {
         public Map<Partition, Long> open(Set<Partition> partitions, @Nullable Instant since) {
             var opened = new TreeMap<Partition, Long>();
             for (Partition partition : partitions) {
-                positions.put(partition, log(partition).values().stream()
-                        .filter(delivery -> since == null || !delivery.publishedAt().isBefore(since))
-                        .findFirst().map(Delivery::offset).orElse(end(partition)));
+                positions.put(
+                        partition,
+                        log(partition).values().stream()
+                                .filter(delivery ->
+                                        since == null || !delivery.publishedAt().isBefore(since))
+                                .findFirst()
+                                .map(Delivery::offset)
+                                .orElse(end(partition)));
                 opened.put(partition, end(partition));
             }
             return opened;
@@ -109,12 +114,20 @@ public final class MemoryBus {
 
         /** The open partitions that have something to read. */
         public List<Partition> behind() {
-            return positions.keySet().stream().filter(partition -> position(partition) < end(partition)).toList();
+            return positions.keySet().stream()
+                    .filter(partition -> position(partition) < end(partition))
+                    .toList();
         }
 
         public List<Delivery> poll(Partition partition, int most) {
-            List<Delivery> read = log(partition).tailMap(position(partition), true).values().stream().limit(most).toList();
-            positions.put(partition, read.size() < most ? end(partition) : read.get(read.size() - 1).offset() + 1);
+            List<Delivery> read = log(partition).tailMap(position(partition), true).values().stream()
+                    .limit(most)
+                    .toList();
+            positions.put(
+                    partition,
+                    read.size() < most
+                            ? end(partition)
+                            : read.get(read.size() - 1).offset() + 1);
             return read;
         }
     }

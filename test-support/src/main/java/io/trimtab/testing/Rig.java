@@ -57,7 +57,8 @@ public final class Rig<R extends Rules> {
         this.service = service;
         this.settings = settings;
         this.bus = new MemoryBus(shards);
-        put(new Source("cluster", new KeptAnnotations(service.annotations()).keys(), "kube-system/vpa-admission-controller"));
+        put(new Source(
+                "cluster", new KeptAnnotations(service.annotations()).keys(), "kube-system/vpa-admission-controller"));
     }
 
     /** Starts that many replicas with nothing in memory, in place of those that ran. */
@@ -67,7 +68,12 @@ public final class Rig<R extends Rules> {
             int index = i;
             var replica = new Replica();
             int partitions = service.memory().partitions(bus.shards()).size();
-            replica.engine.assign(IntStream.range(0, partitions).filter(partition -> partition % count == index).boxed().collect(Collectors.toSet()), now);
+            replica.engine.assign(
+                    IntStream.range(0, partitions)
+                            .filter(partition -> partition % count == index)
+                            .boxed()
+                            .collect(Collectors.toSet()),
+                    now);
             replicas.add(replica);
         }
         return settle();
@@ -118,7 +124,11 @@ public final class Rig<R extends Rules> {
     public Rig<R> advance(Duration time) {
         Instant end = now.plus(time);
         while (now.isBefore(end)) {
-            now = replicas.stream().flatMap(replica -> replica.engine.nextDeadline(now).stream()).filter(end::isAfter).min(Comparator.naturalOrder()).orElse(end);
+            now = replicas.stream()
+                    .flatMap(replica -> replica.engine.nextDeadline(now).stream())
+                    .filter(end::isAfter)
+                    .min(Comparator.naturalOrder())
+                    .orElse(end);
             settle();
         }
         return this;
@@ -151,7 +161,12 @@ public final class Rig<R extends Rules> {
     public Rig<R> settle() {
         for (Topic topic : Topic.values()) {
             if (marking && topic.hasMarkers()) {
-                topic.partitions(bus.shards()).forEach(partition -> bus.send(digest(partition).marker(now, bus.shards(), unsynced).toMessage(partition), now));
+                topic.partitions(bus.shards())
+                        .forEach(partition -> bus.send(
+                                digest(partition)
+                                        .marker(now, bus.shards(), unsynced)
+                                        .toMessage(partition),
+                                now));
             }
         }
         for (int steps = 0; steps < MOST_STEPS; steps++) {
@@ -175,17 +190,23 @@ public final class Rig<R extends Rules> {
 
     private final class Replica {
         final MemoryBus.Reader reader = bus.reader();
-        final Engine<R> engine = new Engine<>(service, Limits.from(settings), bus.shards(), reader, () -> "order-" + nextId++);
+        final Engine<R> engine =
+                new Engine<>(service, Limits.from(settings), bus.shards(), reader, () -> "order-" + nextId++);
 
         void turn() {
-            reader.behind().forEach(partition -> reader.poll(partition, Integer.MAX_VALUE).forEach(delivery -> engine.accept(delivery, now)));
+            reader.behind()
+                    .forEach(partition -> reader.poll(partition, Integer.MAX_VALUE)
+                            .forEach(delivery -> engine.accept(delivery, now)));
             Outbox outbox = engine.step(now);
             outbox.records().forEach(message -> bus.send(message, now));
             orders.addAll(outbox.orders());
         }
 
         boolean isIdle() {
-            return reader.behind().isEmpty() && engine.nextDeadline(now).filter(deadline -> !deadline.isAfter(now)).isEmpty();
+            return reader.behind().isEmpty()
+                    && engine.nextDeadline(now)
+                            .filter(deadline -> !deadline.isAfter(now))
+                            .isEmpty();
         }
     }
 }

@@ -100,13 +100,19 @@ class EngineTest {
         rig.answer(order, Result.DRY_RUN, "DryRun").advance(Duration.ofHours(1)).start(2);
         assertThat(rig.takeOrders()).isEmpty();
 
-        assertThat(rig.restartAs(SERVICE, Settings.DEFAULTS).takeOrders()).extracting(Order::dryRun).containsExactly(false);
+        assertThat(rig.restartAs(SERVICE, Settings.DEFAULTS).takeOrders())
+                .extracting(Order::dryRun)
+                .containsExactly(false);
     }
 
     @Test
     void aPauseHoldsUntilItsEnd() {
-        rig.put(new Pause("upgrade", Rig.START.plusSeconds(90)), node("n1", false)).start(1);
-        assertThat(rig.holds()).singleElement().matches(hold -> hold.reason().equals("Paused") && hold.message().contains("upgrade"));
+        rig.put(new Pause("upgrade", Rig.START.plusSeconds(90)), node("n1", false))
+                .start(1);
+        assertThat(rig.holds())
+                .singleElement()
+                .matches(
+                        hold -> hold.reason().equals("Paused") && hold.message().contains("upgrade"));
         assertThat(rig.takeOrders()).isEmpty();
 
         assertThat(rig.advance(Duration.ofSeconds(90)).takeOrders()).hasSize(1);
@@ -118,7 +124,9 @@ class EngineTest {
     void anUnreadableRecordIsADeadLetterAndUnknownWhileTheRestGoesOn(String record) {
         rig.start(1).putRaw(node("n1", false), record.getBytes(UTF_8)).put(node("n2", false));
 
-        assertThat(rig.bus().latest(Topic.DEAD_LETTERS, DeadLetter.KIND)).extracting(DeadLetter::key).containsExactly("Node:n1:n1");
+        assertThat(rig.bus().latest(Topic.DEAD_LETTERS, DeadLetter.KIND))
+                .extracting(DeadLetter::key)
+                .containsExactly("Node:n1:n1");
         assertThat(rig.engine(0).view().unknown(Kinds.NODE, "n1")).isNotNull();
         assertThat(rig.takeOrders()).extracting(Order::key).containsExactly("n2");
     }
@@ -130,7 +138,9 @@ class EngineTest {
 
         rig.advance(Duration.ofMinutes(3)).start(2);
 
-        assertThat(rig.holds()).extracting(Hold::reason, Hold::message).containsExactly(tuple("InvalidObject", "a rule failed on it: boom"));
+        assertThat(rig.holds())
+                .extracting(Hold::reason, Hold::message)
+                .containsExactly(tuple("InvalidObject", "a rule failed on it: boom"));
         assertThat(rig.bus().end(Topic.HOLDS.partitionFor("bomb", 2))).isEqualTo(1);
     }
 

@@ -23,7 +23,18 @@ import java.util.Set;
 record Stamper(Set<String> annotations) implements Service<Rules> {
 
     static Node node(String name, boolean stamped) {
-        return new Node(name, "uid", stamped ? Map.of("stamp", "yes") : Map.of(), Map.of(), null, false, List.of(), false, true, Map.of(), null);
+        return new Node(
+                name,
+                "uid",
+                stamped ? Map.of("stamp", "yes") : Map.of(),
+                Map.of(),
+                null,
+                false,
+                List.of(),
+                false,
+                true,
+                Map.of(),
+                null);
     }
 
     @Override
@@ -69,7 +80,13 @@ record Stamper(Set<String> annotations) implements Service<Rules> {
                 if (node == null || !node.labels().isEmpty()) {
                     return Decision.NOTHING;
                 }
-                return new Decision.Builder().act(new Action(Target.of(node), new Command.LabelNode(Map.of("stamp", "yes"), List.of(), List.of()), "Unstamped", "")).build();
+                return new Decision.Builder()
+                        .act(new Action(
+                                Target.of(node),
+                                new Command.LabelNode(Map.of("stamp", "yes"), List.of(), List.of()),
+                                "Unstamped",
+                                ""))
+                        .build();
             }
 
             @Override

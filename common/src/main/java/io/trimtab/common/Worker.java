@@ -17,7 +17,11 @@ public final class Worker {
     private final CountDownLatch stopping = new CountDownLatch(1);
     private volatile long lastTurn = System.nanoTime();
 
-    /** @param task returns how long to rest before its next turn */
+    /**
+     * Does not start it.
+     *
+     * @param task returns how long to rest before its next turn
+     */
     public Worker(String name, Supplier<Duration> task) {
         this.task = task;
         this.thread = new Thread(this::run, name);

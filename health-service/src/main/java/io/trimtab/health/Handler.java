@@ -34,6 +34,8 @@ public interface Handler {
     }
 
     /**
+     * What a handler makes of one agent on one node.
+     *
      * @param owned lifted when nobody wants them, unless an owner is in its grace period
      * @param wanted counts only while the agent is overdue, as does {@code evict}
      */

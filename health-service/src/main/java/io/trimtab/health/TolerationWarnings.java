@@ -20,7 +20,7 @@ final class TolerationWarnings {
     }
 
     void check(Pod pod) {
-        for (Agent agent : unwarned) {
+        for (Agent agent : List.copyOf(unwarned)) {
             Taint taint = HealthTaints.forAgent(agent.name());
             if (agent.runsAs(pod) && !pod.scheduling().tolerates(taint) && unwarned.remove(agent)) {
                 // Looked up late, since starting the log would slow every plan.

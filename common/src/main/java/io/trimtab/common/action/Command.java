@@ -93,6 +93,8 @@ public sealed interface Command {
     }
 
     /**
+     * Resizes in place.
+     *
      * @param containers the whole new size of each container that changes
      * @param restarts whether a container restarts for it
      * @param tolerance null when the resize needs no room

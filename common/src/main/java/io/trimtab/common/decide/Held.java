@@ -4,7 +4,7 @@ import io.trimtab.common.action.Hold;
 import io.trimtab.common.model.Kind;
 import java.time.Instant;
 
-/** A hold that stands, as the {@code holds} topic keeps it. */
+/** A hold that stands, as its topic keeps it. */
 public record Held(String service, String key, Hold hold, Instant since) implements Memo {
     public static final Kind<Held> KIND = new Kind<>("Held", Held.class);
 

@@ -3,7 +3,11 @@ package io.trimtab.common.model;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** @param holds whether the status is {@code True} */
+/**
+ * A pod's condition.
+ *
+ * @param holds whether the status is {@code True}
+ */
 public record Condition(
         boolean holds,
         @Nullable Instant since,

@@ -6,6 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * A container, with what its status says.
+ *
  * @param actual the resources in the container's status, where it reports them
  * @param restartsOn the resources whose {@code resizePolicy} is {@code RestartContainer}
  * @param sidecar an init container with {@code restartPolicy: Always}

@@ -4,7 +4,11 @@ import java.util.List;
 import java.util.Map;
 
 public record LimitRange(String namespace, String name, List<Limit> limits) implements Stored {
-    /** @param type {@code Container} or {@code Pod} */
+    /**
+     * One entry of the range.
+     *
+     * @param type {@code Container} or {@code Pod}
+     */
     public record Limit(String type, Map<String, Long> min, Map<String, Long> max, Map<String, Long> defaults) {}
 
     @Override

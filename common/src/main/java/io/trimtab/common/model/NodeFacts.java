@@ -50,6 +50,8 @@ public record NodeFacts(String node, Spec spec) implements Stored {
             @Nullable Integer threadsPerCore) {}
 
     /**
+     * One NUMA cell.
+     *
      * @param cpus blank for a cell that has only memory
      * @param hugepages how many pages there are of each size, such as {@code 2Mi}
      */
@@ -61,7 +63,11 @@ public record NodeFacts(String node, Spec spec) implements Stored {
             @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.SKIP)
             Map<String, Long> hugepages) {}
 
-    /** @param hyperv null when it is not known; an empty list is an answer */
+    /**
+     * What the node can virtualise.
+     *
+     * @param hyperv null when it is not known; an empty list is an answer
+     */
     public record Libvirt(
             @Nullable String arch,
             List<String> usableModels,
@@ -84,7 +90,11 @@ public record NodeFacts(String node, Spec spec) implements Stored {
 
     public record HostModel(@Nullable String name, @Nullable String vendor, List<String> requiredFeatures) {}
 
-    /** @param frequency in Hz */
+    /**
+     * The time-stamp counter.
+     *
+     * @param frequency in Hz
+     */
     public record Tsc(@Nullable Long frequency, boolean scalable) {}
 
     /**

@@ -6,6 +6,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * A pod's spec and status.
+ *
  * @param uid empty in a hand-written manifest
  * @param annotations only those that the watcher keeps
  * @param owner the owner reference with {@code controller: true}

@@ -33,7 +33,11 @@ public record Report(
         POD
     }
 
-    /** @param distances to other cells by id, where the report gives them */
+    /**
+     * One NUMA cell.
+     *
+     * @param distances to other cells by id, where the report gives them
+     */
     public record Cell(
             int id,
             Map<String, Long> capacity,

@@ -4,7 +4,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** @param qosLevel only on a CNR's taints */
+/**
+ * A taint on a Node or a CNR.
+ *
+ * @param qosLevel only on a CNR's taints
+ */
 public record Taint(
         String key,
         @Nullable String value,

@@ -36,7 +36,11 @@ public record Vpa(
             @Nullable String controlledValues,
             @Nullable Boost startupBoost) {}
 
-    /** @param cpu whether it has a {@code cpu} section */
+    /**
+     * A startup boost.
+     *
+     * @param cpu whether it has a {@code cpu} section
+     */
     public record Boost(boolean cpu, @Nullable Integer durationSeconds) {}
 
     public record Recommendation(

@@ -13,7 +13,11 @@ public final class Projector {
     private final KeptAnnotations annotations;
     private final String ownNamespace;
 
-    /** @param ownNamespace where a pause counts */
+    /**
+     * Keeps only the given annotations.
+     *
+     * @param ownNamespace where a pause counts
+     */
     public Projector(KeptAnnotations annotations, String ownNamespace) {
         this.annotations = annotations;
         this.ownNamespace = ownNamespace;

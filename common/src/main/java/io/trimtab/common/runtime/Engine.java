@@ -67,7 +67,11 @@ public final class Engine<R extends Rules> {
 
     private record Assignment(Shards shards, Ledger ledger) {}
 
-    /** @param shardCount a change to it needs a new engine */
+    /**
+     * Starts with no shards and nothing read.
+     *
+     * @param shardCount a change to it needs a new engine
+     */
     public Engine(Service<R> service, Limits limits, int shardCount, Feed feed, Supplier<String> orderIds) {
         this.service = service;
         this.limits = limits;

@@ -13,6 +13,8 @@ public sealed interface Fit {
     record Unchecked() implements Fit {}
 
     /**
+     * The kubelet admits the pod on those cells.
+     *
      * @param set the cells of the pod, or of its app containers and sidecars
      * @param left what is free once the pod runs
      */
@@ -23,6 +25,8 @@ public sealed interface Fit {
     }
 
     /**
+     * The kubelet would reject the pod.
+     *
      * @param reason has no node name and no free amount, so that the scheduler can count nodes by it
      * @param figures words the message, which is seldom read, on demand
      */

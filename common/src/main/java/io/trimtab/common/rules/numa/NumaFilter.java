@@ -53,6 +53,8 @@ public record NumaFilter(boolean refuseUnaligned, boolean starlingx) {
     }
 
     /**
+     * Predicts the kubelet on one node.
+     *
      * @param offered the resources that the Node's {@code status.allocatable} names
      * @param free null for a node with no report
      */

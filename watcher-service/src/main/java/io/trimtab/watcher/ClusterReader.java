@@ -92,10 +92,10 @@ public final class ClusterReader {
         while (true) {
             var kept = new ArrayList<Stored>();
             try {
-                targets.clear(resource.feed());
+                targets.listing(resource.feed());
                 resource.request().list(parser -> {
                     Sighting sighting = resource.project(resource.read(parser));
-                    targets.put(resource.feed(), sighting);
+                    targets.seen(resource.feed(), sighting);
                     keep(sighting).ifPresent(kept::add);
                 });
                 return;

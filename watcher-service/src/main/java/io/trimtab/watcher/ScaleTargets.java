@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out whose {@code /scale} matters. Only the updater reads them, so a namespace with no VPA has none. Thread-safe. */
-final class ScaleTargets {
+final class ScaleTargets implements Observer {
     /** By the id of the object that names each. */
     private final Map<Feed, Map<String, ScaleTarget>> named = new EnumMap<>(Feed.class);
 
@@ -24,7 +24,8 @@ final class ScaleTargets {
     private final Interner shared = new Interner();
     private @Nullable List<ScaleTarget> wanted;
 
-    synchronized void clear(Feed feed) {
+    @Override
+    public synchronized void listing(Feed feed) {
         named.remove(feed);
         if (feed == Feed.VPAS) {
             vpas.clear();
@@ -32,14 +33,16 @@ final class ScaleTargets {
         wanted = null;
     }
 
-    synchronized void put(Feed feed, Sighting sighting) {
+    @Override
+    public synchronized void seen(Feed feed, Sighting sighting) {
         note(feed, sighting.id(), ScaleTarget.namedBy(sighting.object()));
         if (feed == Feed.VPAS && vpas.add(sighting.id())) {
             wanted = null;
         }
     }
 
-    synchronized void remove(Feed feed, Sighting sighting) {
+    @Override
+    public synchronized void gone(Feed feed, Sighting sighting) {
         note(feed, sighting.id(), null);
         if (feed == Feed.VPAS && vpas.remove(sighting.id())) {
             wanted = null;

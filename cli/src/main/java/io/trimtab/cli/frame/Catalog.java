@@ -12,6 +12,7 @@ import io.trimtab.health.HealthModule;
 import io.trimtab.health.HealthService;
 import io.trimtab.labeller.LabellerModule;
 import io.trimtab.labeller.LabellerService;
+import io.trimtab.watcher.WatcherModule;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,7 +37,7 @@ public final class Catalog {
     /** The services that {@code run} starts. */
     public static List<ServiceModule> modules() {
         var modules = new ArrayList<ServiceModule>();
-        // watcher
+        modules.add(new WatcherModule());
 
         modules.add(new HealthModule());
 

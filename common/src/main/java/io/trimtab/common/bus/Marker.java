@@ -14,6 +14,17 @@ import java.util.Map;
 public record Marker(Instant at, int shards, int count, long checksum, Map<String, String> unsynced) implements Stored {
     public static final Kind<Marker> KIND = new Kind<>("Marker", Marker.class);
 
+    private static final int UNCOUNTED = -1;
+
+    /** From a watcher that has just taken over and has yet to read its topics back. It matches nothing. */
+    public static Marker uncounted(Instant at, int shards, Map<String, String> unsynced) {
+        return new Marker(at, shards, UNCOUNTED, 0, unsynced);
+    }
+
+    public boolean isCounted() {
+        return count != UNCOUNTED;
+    }
+
     @Override
     public String id() {
         return "sync";

@@ -24,7 +24,7 @@ final class SyncCheck {
         latest = marker;
         matched = read.matches(marker);
         // An old marker may count records that compaction has since removed. Only a new one proves a fault.
-        diverged |= !matched && offset >= replayEnd;
+        diverged |= marker.isCounted() && !matched && offset >= replayEnd;
     }
 
     boolean hasDiverged() {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * again with a new mirror. Not thread-safe.
  *
  * <pre>{@code
+ * publish(mirror.takingOver());
  * mirror.restore(delivery);  // for each record on the state topics
  * mirror.restored();
  * mirror.listing(PODS); mirror.put(PODS, records); mirror.listed(PODS); mirror.live(PODS);
@@ -54,6 +55,13 @@ public final class Mirror {
 
     public List<Partition> partitions() {
         return TOPICS.stream().flatMap(topic -> topic.partitions(shards).stream()).toList();
+    }
+
+    /** The first thing to publish: a predecessor's word no longer holds, and the records have not been counted yet. */
+    public List<Write> takingOver() {
+        return partitions().stream()
+                .map(partition -> new Write(partition, Marker.uncounted(clock.instant(), shards, states.unsynced(partition.topic())).toMessage(partition)))
+                .toList();
     }
 
     /** Takes in a record that is already on a topic. */
@@ -153,15 +161,11 @@ public final class Mirror {
         markChanges();
     }
 
-    /** Call it every so often while {@link #isCatchingUp}, and only when no feed is being made to wait. */
+    /** Call it every so often, but only when no feed is being made to wait. */
     public void settle() {
         if (states.settle(clock.instant())) {
             markChanges();
         }
-    }
-
-    public boolean isCatchingUp() {
-        return states.isCatchingUp();
     }
 
     /** Why the feed is not in sync; null when it is. */

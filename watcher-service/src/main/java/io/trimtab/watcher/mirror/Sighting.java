@@ -41,6 +41,11 @@ public record Sighting(Kind<?> kind, String id, @Nullable String podNode, @Nulla
         return messages(null);
     }
 
+    /** For an object of any kind but Pod, of which only the id is left. */
+    public static List<Message> tombstones(Kind<?> kind, String id) {
+        return new Sighting(kind, id, null, null, "").tombstones();
+    }
+
     /** What a reader's view holds for it. */
     public Stored inView() {
         if (object != null) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which feeds the watcher can vouch for, and from that, which kinds. */
@@ -21,7 +22,7 @@ final class SyncStates {
     private final Map<Feed, String> causes = new EnumMap<>(Feed.class);
     private final Map<Feed, Instant> catchingUp = new EnumMap<>(Feed.class);
 
-    /** Custom kinds that have no CRD, which is only as certain as the CRDs' own feed. */
+    /** Custom kinds that have no known CRD, which is only as certain as the CRDs' own feed. */
     private final Set<Feed> absent = EnumSet.noneOf(Feed.class);
 
     /** Custom kinds whose CRD has come or changed, and whose objects are still to come. */
@@ -31,6 +32,7 @@ final class SyncStates {
         for (Feed feed : Feed.values()) {
             causes.put(feed, "the watcher has not listed %s objects yet".formatted(feed.apiKind()));
         }
+        Stream.of(Feed.values()).filter(Feed::isCustom).forEach(absent::add);
     }
 
     void await(Feed feed) {
@@ -61,10 +63,6 @@ final class SyncStates {
         return !quiet.isEmpty();
     }
 
-    boolean isCatchingUp() {
-        return !catchingUp.isEmpty();
-    }
-
     void live(Feed feed) {
         forget(feed);
         causes.remove(feed);
@@ -83,8 +81,8 @@ final class SyncStates {
 
     @Nullable String causeOf(Feed feed) {
         String own = causes.get(feed);
-        if (feed.isCustom() && absent.contains(feed)) {
-            return causes.get(Feed.CRDS);
+        if (absent.contains(feed)) {
+            return causes.getOrDefault(Feed.CRDS, own);
         }
         if (feed == Feed.CRDS && own == null && !awaited.isEmpty()) {
             return causes.get(awaited.iterator().next());

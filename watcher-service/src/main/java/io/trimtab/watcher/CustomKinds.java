@@ -1,0 +1,121 @@
+package io.trimtab.watcher;
+
+import io.trimtab.common.model.Api;
+import io.trimtab.watcher.mirror.Feed;
+import io.trimtab.watcher.mirror.Sighting;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Follows each custom kind for as long as its CRD is installed. */
+final class CustomKinds implements Observer, AutoCloseable {
+    private final Catalog catalog;
+    private final SharedMirror.Port port;
+    private final ScaleTargets targets;
+    private final Function<Resource, Follower> follow;
+    private final Map<String, Api> crds = new ConcurrentHashMap<>();
+    private final Set<String> listed = new HashSet<>();
+    private final Map<Feed, Following> following = new ConcurrentHashMap<>();
+
+    private record Following(String version, Follower follower) {}
+
+    CustomKinds(Catalog catalog, SharedMirror.Port port, ScaleTargets targets, Function<Resource, Follower> follow) {
+        this.catalog = catalog;
+        this.port = port;
+        this.targets = targets;
+        this.follow = follow;
+    }
+
+    Collection<Api> crds() {
+        return crds.values();
+    }
+
+    Stream<Follower> followers() {
+        return following.values().stream().map(Following::follower);
+    }
+
+    @Override
+    public void listing(Feed feed) {
+        listed.clear();
+    }
+
+    @Override
+    public void seen(Feed feed, Sighting sighting) {
+        listed.add(sighting.id());
+        if (sighting.object() instanceof Api crd) {
+            crds.put(crd.name(), crd);
+            named(crd.name()).ifPresent(custom -> install(custom, crd));
+        } else {
+            named(sighting.id()).ifPresent(custom -> giveUp(custom, "the CRD %s cannot be read: %s".formatted(sighting.id(), sighting.problem())));
+        }
+    }
+
+    @Override
+    public void gone(Feed feed, Sighting sighting) {
+        listed.remove(sighting.id());
+        crds.remove(sighting.id());
+        named(sighting.id()).ifPresent(custom -> {
+            unfollow(custom);
+            // Readers must see neither the API without its objects, nor the objects without their API.
+            port.update(mirror -> {
+                mirror.await(custom.feed());
+                mirror.put(Feed.CRDS, sighting.tombstones());
+                mirror.absent(custom.feed());
+            });
+        });
+    }
+
+    @Override
+    public void listed(Feed feed) {
+        crds.keySet().retainAll(listed);
+        for (Catalog.Custom custom : Catalog.CUSTOM) {
+            if (!listed.contains(custom.crdName())) {
+                unfollow(custom);
+                port.update(mirror -> mirror.absent(custom.feed()));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        port.close();
+        followers().forEach(Follower::close);
+    }
+
+    private void install(Catalog.Custom custom, Api crd) {
+        String version = custom.versionIn(crd);
+        Following current = following.get(custom.feed());
+        if (version == null) {
+            giveUp(custom, custom.unreadable(crd));
+        } else if (current == null || !current.version().equals(version)) {
+            unfollow(custom);
+            // Started within the update, so that close() either stops it or comes first.
+            port.update(mirror -> {
+                mirror.await(custom.feed());
+                following.put(custom.feed(), new Following(version, follow.apply(catalog.custom(custom, version))));
+            });
+        }
+    }
+
+    private void giveUp(Catalog.Custom custom, String cause) {
+        unfollow(custom);
+        port.update(mirror -> mirror.broken(custom.feed(), cause));
+    }
+
+    private void unfollow(Catalog.Custom custom) {
+        Following stopped = following.remove(custom.feed());
+        if (stopped != null) {
+            stopped.follower().close();
+            targets.listing(custom.feed());
+        }
+    }
+
+    private static Optional<Catalog.Custom> named(String crdName) {
+        return Catalog.CUSTOM.stream().filter(custom -> custom.crdName().equals(crdName)).findFirst();
+    }
+}

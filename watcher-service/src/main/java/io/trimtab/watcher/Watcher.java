@@ -1,0 +1,200 @@
+package io.trimtab.watcher;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.trimtab.common.BadInputException;
+import io.trimtab.common.Component;
+import io.trimtab.common.Text;
+import io.trimtab.common.Worker;
+import io.trimtab.common.bus.Partition;
+import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.kafka.Layout;
+import io.trimtab.common.kafka.TopicAdmin;
+import io.trimtab.common.settings.Safety;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.kube.KubeClient;
+import io.trimtab.kube.KubeException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+
+/** Publishes the cluster while it holds the Lease, and starts over after any fault. */
+final class Watcher implements SmartLifecycle, Component {
+    private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
+    private static final Duration WHILE_IDLE = Duration.ofMillis(50);
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
+    private static final Duration AFTER_REFUSAL = Duration.ofSeconds(10);
+
+    private final KubeClient kube;
+    private final Settings settings;
+    private final Bus bus;
+    private final Catalog catalog;
+    private final WatcherMetrics metrics;
+    private final Leadership leadership;
+    private final Worker worker = new Worker("watcher", this::turn);
+    private volatile @Nullable Tenure tenure;
+    private volatile @Nullable String failure;
+    private volatile boolean running;
+
+    /** @throws BadInputException if the topics belong to another cluster, before anything in this process has started */
+    Watcher(KubeClient kube, Settings settings, Bus bus, MeterRegistry meters) {
+        this.kube = kube;
+        this.settings = settings;
+        this.bus = bus;
+        this.catalog = new Catalog(kube, settings);
+        this.leadership = new Leadership(kube, settings.get(Safety.NAMESPACE), Leadership.nameFor(bus.settings().prefixed("")), () -> bus.problem().isEmpty());
+        this.metrics = new WatcherMetrics(meters, leadership::isLeader, feed -> Optional.ofNullable(tenure).filter(current -> current.isSynced(feed)).isPresent());
+        refuseOthersTopics();
+    }
+
+    @Override
+    public String name() {
+        return WatcherModule.NAME;
+    }
+
+    @Override
+    public Optional<String> problem() {
+        return bus.problem().or(leadership::problem).or(() -> {
+            Tenure current = tenure;
+            if (current != null) {
+                return current.problem();
+            }
+            return leadership.isLeader() ? Optional.of(Objects.requireNonNullElse(failure, "taking over")) : Optional.empty();
+        });
+    }
+
+    @Override
+    public boolean isLive() {
+        return worker.isTurning() && leadership.isLive();
+    }
+
+    @Override
+    public Map<String, String> figures() {
+        return Map.of("role", leadership.isLeader() ? "leader" : "standby");
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        leadership.start();
+        worker.start();
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        worker.stop();
+        resign("the watcher has stopped");
+        leadership.stop();
+        kube.close();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    private void refuseOthersTopics() {
+        try (var admin = new TopicAdmin(bus.settings())) {
+            String clusterUid = catalog.clusterUid();
+            if (admin.layout().isPresent()) {
+                new ReadBack(bus.settings(), admin).requireCluster(clusterUid);
+            }
+        } catch (KubeException refused) {
+            throw new BadInputException(String.valueOf(refused.getMessage()), refused);
+        } catch (KafkaException down) {
+            LOG.debug("Kafka does not answer, so the topics are checked before the first write: {}", Text.cause(down));
+        }
+    }
+
+    private Duration turn() {
+        try {
+            return work();
+        } catch (BadInputException refusal) {
+            fail(String.valueOf(refusal.getMessage()));
+            return AFTER_REFUSAL;
+        } catch (KubeException refused) {
+            fail(String.valueOf(refused.getMessage()));
+            return refused.retryAfter().orElse(RETRY_AFTER);
+        } catch (KafkaException fault) {
+            fail(Text.cause(fault));
+            return RETRY_AFTER;
+        } catch (RuntimeException unexpected) {
+            fail(Text.cause(unexpected));
+            throw unexpected;
+        }
+    }
+
+    private Duration work() {
+        Tenure current = tenure;
+        Optional<Layout> layout = bus.layout();
+        if (!leadership.isLeader()) {
+            resign("the watcher has lost its Lease");
+            return WHILE_IDLE;
+        }
+        if (current == null) {
+            if (layout.isEmpty() || bus.problem().isPresent()) {
+                return WHILE_IDLE;
+            }
+            begin(layout.get());
+        } else if (layout.filter(current::fits).isEmpty()) {
+            fail("a topic was made anew, or the number of shards has changed");
+        } else {
+            List<Partition> differing = current.turn();
+            if (!differing.isEmpty()) {
+                fail("someone else has written to or emptied " + differing);
+            }
+        }
+        return Duration.ZERO;
+    }
+
+    private void begin(Layout layout) {
+        String clusterUid = catalog.clusterUid();
+        // Before the producer is made, which would fence the watcher of the cluster that owns the topics.
+        new ReadBack(bus.settings(), bus.admin()).requireCluster(clusterUid);
+        if (leadership.isLeader()) {
+            var next = new Tenure(bus, layout, WatcherSettings.markerInterval(settings), metrics);
+            tenure = next;
+            metrics.begun();
+            next.begin(catalog.source(clusterUid), shared -> new Feeds(kube, settings, catalog, shared, metrics));
+            failure = null;
+            LOG.info("The watcher leads, and has read its topics back");
+        }
+    }
+
+    private void fail(String cause) {
+        if (running && !cause.equals(failure)) {
+            LOG.warn("The watcher starts over: {}", Text.printable(cause));
+        }
+        failure = cause;
+        end();
+    }
+
+    private void resign(String cause) {
+        Tenure current = tenure;
+        try {
+            if (current != null) {
+                LOG.info("No longer publishing: {}", cause);
+                current.resign(cause);
+            }
+        } catch (KafkaException fencedOrDown) {
+            LOG.debug("No last markers: {}", Text.cause(fencedOrDown));
+        } finally {
+            end();
+        }
+    }
+
+    private void end() {
+        Tenure ending = tenure;
+        tenure = null;
+        if (ending != null) {
+            ending.close();
+        }
+    }
+}

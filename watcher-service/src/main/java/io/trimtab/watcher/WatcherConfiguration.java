@@ -1,0 +1,16 @@
+package io.trimtab.watcher;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.kube.KubeSettings;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+class WatcherConfiguration {
+    @Bean
+    Watcher watcher(Settings settings, Bus bus, MeterRegistry meters) {
+        return new Watcher(KubeSettings.connect(settings), settings, bus, meters);
+    }
+}

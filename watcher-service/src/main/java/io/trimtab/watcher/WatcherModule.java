@@ -1,0 +1,26 @@
+package io.trimtab.watcher;
+
+import io.trimtab.common.app.ServiceModule;
+import io.trimtab.common.settings.Setting;
+import io.trimtab.kube.KubeSettings;
+import java.util.List;
+import java.util.stream.Stream;
+
+public final class WatcherModule implements ServiceModule {
+    static final String NAME = "watcher";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return Stream.of(WatcherSettings.ALL, KubeSettings.SETTINGS).flatMap(List::stream).toList();
+    }
+
+    @Override
+    public Class<?> configuration() {
+        return WatcherConfiguration.class;
+    }
+}

@@ -7,6 +7,7 @@ import io.trimtab.cli.completion.KubectlCompletion;
 import io.trimtab.cli.control.PauseCommand;
 import io.trimtab.cli.control.PruneCommand;
 import io.trimtab.cli.control.ResumeCommand;
+import io.trimtab.cli.demo.DemoCommand;
 import io.trimtab.cli.frame.Exit;
 import io.trimtab.cli.frame.StandardInput;
 import io.trimtab.cli.plan.PlanCommand;
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpWidth = 100,
         subcommands = {
+            DemoCommand.class,
             RunCommand.class,
             PlanCommand.class,
             FactsCommand.class,

@@ -2,6 +2,7 @@ package io.trimtab.cli.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import io.trimtab.cli.frame.ConfigOptions;
 import io.trimtab.cli.frame.Exit;
 import io.trimtab.common.BadInputException;
 import io.trimtab.local.ClusterOptions;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -34,8 +36,13 @@ final class SampleClusterCommand implements Callable<Integer> {
     @Option(names = "--host", paramLabel = "NAME", description = "The name by which clients reach it, for the kubeconfig and the certificate.")
     private @Nullable String host;
 
+    @Mixin
+    private ConfigOptions config = new ConfigOptions();
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        // No setting applies here, but a wrong one is refused as by every command.
+        config.settings();
         var options = new ClusterOptions().listenOn(address, port);
         if (host != null) {
             if (!host.matches("[A-Za-z0-9._-]+")) {

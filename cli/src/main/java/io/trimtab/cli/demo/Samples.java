@@ -6,8 +6,11 @@ import static io.trimtab.local.manifest.Manifests.node;
 import static io.trimtab.local.manifest.Manifests.pod;
 import static io.trimtab.local.manifest.Manifests.vpa;
 
+import io.trimtab.kube.ApiResource;
+import io.trimtab.kube.KubeClient;
 import io.trimtab.local.Cluster;
 import io.trimtab.local.LocalCluster;
+import io.trimtab.local.kubelet.Hardware;
 import io.trimtab.local.manifest.NodeManifest;
 import io.trimtab.local.manifest.PodManifest;
 import io.trimtab.local.manifest.VpaManifest;
@@ -49,6 +52,11 @@ final class Samples {
         cluster.awaitReady(SHOP, "app=api", 3);
         cluster.awaitReady(TELCO, "", 4);
         local.kubelets().publishReports();
+    }
+
+    /** Whether this is the demo's cluster, which no real one can be taken for. */
+    static boolean areIn(KubeClient kube) {
+        return kube.object(ApiResource.NODES, NUMA_NODES.get(0)).find().filter(node -> node.at("/metadata/annotations").has(Hardware.ANNOTATION)).isPresent();
     }
 
     static NodeManifest worker(String name) {

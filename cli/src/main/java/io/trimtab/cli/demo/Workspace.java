@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
@@ -45,9 +46,14 @@ final class Workspace implements AutoCloseable {
         return running;
     }
 
-    /** Leaves the folder behind, for its logs. */
-    void keep() {
-        keep = !closing;
+    /** Leaves the logs behind on close, and says where. */
+    Path keepLogs() {
+        keep = true;
+        return dir.resolve("logs");
+    }
+
+    boolean isClosing() {
+        return closing;
     }
 
     void awaitCtrlC() throws InterruptedException {
@@ -61,11 +67,21 @@ final class Workspace implements AutoCloseable {
             while (!started.isEmpty()) {
                 release(started.pop());
             }
-            if (!keep) {
-                release(() -> FileSystemUtils.deleteRecursively(dir));
-            }
+            release(this::deleteFiles);
         }
         closed.countDown();
+    }
+
+    private void deleteFiles() throws IOException {
+        if (!keep) {
+            FileSystemUtils.deleteRecursively(dir);
+            return;
+        }
+        try (Stream<Path> entries = Files.list(dir)) {
+            for (Path entry : entries.filter(path -> !path.endsWith("logs")).toList()) {
+                FileSystemUtils.deleteRecursively(entry);
+            }
+        }
     }
 
     private static void release(AutoCloseable resource) {

@@ -1,0 +1,41 @@
+package io.trimtab.cli.demo;
+
+import io.trimtab.local.ControlPlane;
+import io.trimtab.local.kubelet.Cue;
+import java.nio.file.Path;
+
+/** What the demo suggests while it stays up. Each command can be pasted as it is. */
+final class ThingsToTry {
+    private static final String TEXT = """
+
+            The console is at %1$s and the logs are in %2$s.
+            In another terminal, try:
+
+              export KUBECONFIG=%3$s%4$s
+              kubectl get pods -A -o wide
+              kubectl get events -n shop
+              ./trimtab explain node worker-2 --url %1$s
+
+              # Raise shop/api's recommendation. Its mode is Recreate, so its pods are evicted, one at a time.
+              kubectl -n shop patch vpa api --subresource=status --type=merge -p \\
+                '{"status":{"recommendation":{"containerRecommendations":[{"containerName":"app","target":{"cpu":"1"},"lowerBound":{"cpu":"1"}}]}}}'
+              ./trimtab explain vpa shop/api --url %1$s
+
+              # Fail every agent at once. That smells of a bad rollout, so the breaker opens and nothing moves.
+              kubectl -n katalyst annotate pods --all %5$s=2020-01-01T00:00:00Z
+              ./trimtab plan --kubeconfig "$KUBECONFIG"
+              kubectl -n katalyst annotate pods --all %5$s-
+
+              # See the NUMA cells, and where a pod fits.
+              ./trimtab fit --pod telco/core-2 --kubeconfig "$KUBECONFIG"
+
+            Ctrl-C stops everything and removes its files.
+            """;
+
+    private ThingsToTry() {}
+
+    static String text(ControlPlane plane, String url) {
+        String path = plane.binaries().find("kubectl").map(Path::getParent).map(folder -> " PATH=\"$PATH:" + folder + "\"").orElse("");
+        return TEXT.formatted(url, plane.logDir(), plane.adminKubeconfig(), path, Cue.UNREADY.annotation());
+    }
+}

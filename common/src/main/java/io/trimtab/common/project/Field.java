@@ -81,9 +81,10 @@ public final class Field {
         return expected.equals(text());
     }
 
-    /** For booleans, and for a condition's {@code True}. */
+    /** For booleans as kubectl reads them from YAML, and for a condition's {@code True}. */
     public boolean isTrue() {
-        return "true".equalsIgnoreCase(text());
+        String text = text();
+        return "true".equalsIgnoreCase(text) || "yes".equalsIgnoreCase(text) || "on".equalsIgnoreCase(text);
     }
 
     public @Nullable Integer integer() {

@@ -36,7 +36,7 @@ public interface Rules {
     }
 
     /** How long an applied action stays pending if its effect does not show. */
-    default Duration effectTimeout() {
+    default Duration effectTimeout(Action action) {
         return Duration.ofMinutes(1);
     }
 

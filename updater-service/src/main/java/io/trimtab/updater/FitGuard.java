@@ -1,0 +1,96 @@
+package io.trimtab.updater;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Node;
+import io.trimtab.common.model.Resources;
+import io.trimtab.common.model.Unknown;
+import io.trimtab.common.rules.numa.Reports;
+import io.trimtab.common.view.View;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Keeps a pod from growing into Pending. It lasts for one round, and then tells which changes to nodes could matter. */
+final class FitGuard {
+    private static final Comparator<Node> LARGEST = Comparator.<Node>comparingLong(node -> Amounts.of(node.allocatable(), Resources.CPU))
+            .thenComparingLong(node -> Amounts.of(node.allocatable(), Resources.MEMORY))
+            .thenComparing(Node::name, Comparator.reverseOrder());
+
+    private final Config config;
+    private final View view;
+    /** Why each fits no node; empty for one that fits some. Replicas share an answer. */
+    private final Map<Footprint, Optional<String>> searched = new HashMap<>();
+
+    private final Set<String> blockingNodes = new HashSet<>();
+
+    FitGuard(Config config, View view) {
+        this.config = config;
+        this.view = view;
+    }
+
+    /** For a pod whose node cannot be judged. Neither a resize nor an eviction in its place follows from that. */
+    Optional<Hold> ownNodeUnreadable(NewSize size) {
+        String node = requireNonNull(size.pod().nodeName());
+        Optional<Unknown> unknown = Optional.ofNullable(view.unknown(Kinds.NODE, node)).or(() -> Optional.ofNullable(Reports.unreadable(view, node)))
+                .filter(found -> config.checkFit() && size.grows());
+        unknown.ifPresent(found -> blockingNodes.add(node));
+        return unknown.map(found -> Reason.INVALID_OBJECT.on(size.pod(), found.describe()));
+    }
+
+    /** Why the size does not fit where the pod runs. Where nothing is known of the node, its kubelet has the last word. */
+    Optional<String> misfitOnOwnNode(NewSize size) {
+        Node node = view.get(Kinds.NODE, requireNonNull(size.pod().nodeName()));
+        if (node == null || node.allocatable().isEmpty() || !applies(size)) {
+            return Optional.empty();
+        }
+        Optional<String> misfit = Footprint.of(size.resized(), config.numa(), view).misfit(node, view);
+        misfit.ifPresent(found -> blockingNodes.add(node.name()));
+        return misfit.map(why -> "the new size does not fit its node %s: %s".formatted(node.name(), why));
+    }
+
+    Optional<Hold> fitsNoNode(NewSize size) {
+        if (!applies(size)) {
+            return Optional.empty();
+        }
+        Footprint footprint = Footprint.of(size.resized(), config.numa(), view);
+        Node own = view.get(Kinds.NODE, requireNonNull(size.pod().nodeName()));
+        if (own != null && footprint.canMoveTo(own, view)) {
+            return Optional.empty();
+        }
+        return searched.computeIfAbsent(footprint, this::search).map(why -> Reason.FITS_NO_NODE.on(size.pod(), why));
+    }
+
+    /** Whether a node stood in the way of some pod. */
+    boolean hasBlocked() {
+        return !blockingNodes.isEmpty() || searched.values().stream().anyMatch(Optional::isPresent);
+    }
+
+    /** Whether the round might go otherwise, now that this node or its report has changed. */
+    boolean isAffectedBy(String name) {
+        Node node = view.get(Kinds.NODE, name);
+        return blockingNodes.contains(name)
+                || (node != null && searched.entrySet().stream().anyMatch(search -> search.getValue().isPresent() && search.getKey().canMoveTo(node, view)));
+    }
+
+    private boolean applies(NewSize size) {
+        return config.checkFit() && !view.all(Kinds.NODE).isEmpty() && size.grows();
+    }
+
+    private Optional<String> search(Footprint footprint) {
+        Collection<Node> nodes = footprint.candidates(view);
+        if (nodes.stream().anyMatch(node -> footprint.canMoveTo(node, view))) {
+            return Optional.empty();
+        }
+        String why = nodes.stream().filter(footprint::mayRunOn).max(LARGEST)
+                .map(node -> "the largest that it may run on is %s: %s".formatted(node.name(), footprint.misfit(node, view).orElseThrow()))
+                .orElse("its node selector, affinity and tolerations admit none");
+        return Optional.of("at %s it would fit no node; %s".formatted(Amounts.text(footprint.requests()), why));
+    }
+}

@@ -1,0 +1,97 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.model.Container;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Quantity;
+import io.trimtab.common.model.Resources;
+import io.trimtab.common.model.Vpa;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a pod's counted containers are from their capped recommendations.
+ *
+ * @param first the first request that is not at its target, in words; null where all are
+ * @param outside the first request that is outside its range, in words
+ * @param difference for each resource, the distance of the summed targets as a share of the summed requests; added up
+ */
+record Gap(@Nullable String first, @Nullable String outside, boolean grows, double difference) {
+    private static final String OBSERVED_ANNOTATION = "vpaObservedContainers";
+    private static final Pattern CONTAINER_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+
+    static Gap of(Pod pod, Map<String, Vpa.Recommendation> capped) {
+        String first = null;
+        String outside = null;
+        boolean grows = false;
+        var requests = new HashMap<String, Double>();
+        var targets = new TreeMap<String, Double>();
+        for (Container container : observed(pod)) {
+            Vpa.Recommendation recommended = capped.get(container.name());
+            if (recommended == null) {
+                continue;
+            }
+            for (Map.Entry<String, Long> target : recommended.target().entrySet()) {
+                String resource = target.getKey();
+                Long request = container.current().requests().get(resource);
+                requests.merge(resource, thousandths(resource, request == null ? 0 : request), Double::sum);
+                targets.merge(resource, thousandths(resource, target.getValue()), Double::sum);
+                grows |= request == null || request < target.getValue();
+                if (first == null && !target.getValue().equals(request)) {
+                    first = describe(recommended, resource, request);
+                }
+                if (outside == null && isOutside(recommended, resource, request)) {
+                    outside = describe(recommended, resource, request);
+                }
+            }
+        }
+        double difference = 0;
+        for (Map.Entry<String, Double> target : targets.entrySet()) {
+            double requested = Math.max(1, requests.getOrDefault(target.getKey(), 0.0));
+            difference += Math.abs(requested - target.getValue()) / requested;
+        }
+        return new Gap(first, outside, grows, difference);
+    }
+
+    /** Those that the admission controller saw. It would not size the others in a replacement either. */
+    static List<Container> observed(Pod pod) {
+        String annotation = pod.annotations().get(OBSERVED_ANNOTATION);
+        if (annotation == null) {
+            return pod.containers();
+        }
+        List<String> names = annotation.isEmpty() ? List.of() : List.of(annotation.split(", ", -1));
+        if (!names.stream().allMatch(CONTAINER_NAME.asMatchPredicate())) {
+            return pod.containers();
+        }
+        return pod.containers().stream().filter(container -> names.contains(container.name())).toList();
+    }
+
+    private static boolean isOutside(Vpa.Recommendation recommended, String resource, @Nullable Long request) {
+        return request == null
+                || request < Amounts.of(recommended.lowerBound(), resource)
+                || request > recommended.upperBound().getOrDefault(resource, Long.MAX_VALUE);
+    }
+
+    private static double thousandths(String resource, long amount) {
+        return resource.equals(Resources.CPU) ? (double) amount : amount * 1000.0;
+    }
+
+    private static String describe(Vpa.Recommendation recommended, String resource, @Nullable Long request) {
+        return "%s requests %s, recommended %s%s".formatted(
+                recommended.container(),
+                request == null ? "no " + resource : Amounts.text(resource, request),
+                Quantity.format(resource, Amounts.of(recommended.target(), resource)),
+                range(resource, recommended.lowerBound().get(resource), recommended.upperBound().get(resource)));
+    }
+
+    private static String range(String resource, @Nullable Long lower, @Nullable Long upper) {
+        if (lower == null) {
+            return upper == null ? "" : " (at most %s)".formatted(Quantity.format(resource, upper));
+        }
+        String least = Quantity.format(resource, lower);
+        return upper == null ? " (at least %s)".formatted(least) : " (%s to %s)".formatted(least, Quantity.format(resource, upper));
+    }
+}

@@ -1,0 +1,96 @@
+package io.trimtab.updater;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Selector;
+import io.trimtab.common.model.Workload;
+import io.trimtab.common.rules.Tolerance;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** A VPA's pods that share a direct controller, and how many of them are being disturbed. It lasts for one round. */
+final class Group {
+    private final Workload controller;
+    private final List<Pod> pods;
+    private final List<Pod> live;
+    private final Tolerance tolerance;
+    private final int running;
+    private final int ready;
+    private final Set<String> spent = new HashSet<>();
+    private final Set<String> spentReady = new HashSet<>();
+
+    /** @param pods in any state */
+    Group(Workload controller, Selector selector, List<Pod> pods, double share) {
+        this.controller = controller;
+        this.pods = pods;
+        this.live = pods.stream().filter(Pod::isLive).toList();
+        this.running = (int) live.stream().filter(pod -> !pod.isPending()).count();
+        this.ready = (int) live.stream().filter(pod -> !pod.isPending() && pod.isReady()).count();
+        int size = controller.kind().equals("Job") ? live.size() : Objects.requireNonNullElse(controller.size(), 0);
+        this.tolerance = new Tolerance(requireNonNull(pods.get(0).owner()), selector, size, (int) (size * share));
+    }
+
+    /** As in {@code ReplicaSet web-5d4f}. */
+    String name() {
+        return controller.kind() + " " + controller.name();
+    }
+
+    List<Pod> pods() {
+        return pods;
+    }
+
+    List<Pod> live() {
+        return live;
+    }
+
+    Tolerance tolerance() {
+        return tolerance;
+    }
+
+    void spend(Pod pod) {
+        if (!pod.isPending()) {
+            spent.add(pod.name());
+            if (pod.isReady()) {
+                spentReady.add(pod.name());
+            }
+        }
+    }
+
+    Optional<Hold> tooFew(Pod pod, int least) {
+        if (live.size() >= least) {
+            return Optional.empty();
+        }
+        return Optional.of(Reason.TOO_FEW_REPLICAS.on(pod, "%s has %d live of the %d pods that an update needs".formatted(name(), live.size(), least)));
+    }
+
+    Optional<Hold> unknownSize(Pod pod) {
+        if (tolerance.size() > 0) {
+            return Optional.empty();
+        }
+        return Optional.of(Reason.UNKNOWN_SIZE.on(pod, name() + (controller.size() == null ? " does not say how many replicas it wants" : " wants 0 replicas")));
+    }
+
+    Optional<Hold> noRoom(Pod pod) {
+        return pod.isPending() ? Optional.empty() : noRoom(pod, running, spent, "down or being updated");
+    }
+
+    /** A pod that serves may go only if enough others serve. */
+    Optional<Hold> noRoomToEvict(Pod pod) {
+        return noRoom(pod).or(() -> pod.isPending() || !pod.isReady() ? Optional.empty() : noRoom(pod, ready, spentReady, "not Ready or being updated"));
+    }
+
+    /** A pod whose own resize is still spent takes no further room when it is disturbed again. */
+    private Optional<Hold> noRoom(Pod pod, int up, Set<String> disturbed, String state) {
+        int others = disturbed.size() - (disturbed.contains(pod.name()) ? 1 : 0);
+        if (tolerance.hasRoom(up, others)) {
+            return Optional.empty();
+        }
+        return Optional.of(Reason.EVICTION_TOLERANCE.on(pod, "%s has %d of %d replicas %s, and tolerates %d".formatted(
+                name(), Math.max(0, tolerance.size() - up + others), tolerance.size(), state, Math.max(1, tolerance.mayBeDown()))));
+    }
+}

@@ -1,0 +1,125 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.Text;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Vpa;
+import io.trimtab.common.view.View;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Stops evicting while replacements come back at the old size. It lasts for one round, and carries the {@link EvictionLog} forward. */
+final class LoopGuard {
+    private static final Duration FIRST_WAIT = Duration.ofMinutes(5);
+    private static final Duration LONGEST_WAIT = Duration.ofHours(6);
+    /** After this no replacement is expected any more, as when the workload was scaled down. */
+    private static final Duration REPLACED_WITHIN = Duration.ofHours(1);
+
+    private final Vpa vpa;
+    private final View view;
+    private final Instant now;
+    private final List<EvictionLog.Eviction> open = new ArrayList<>();
+    private EvictionLog.Seen seen = EvictionLog.Seen.NOTHING;
+    private EvictionLog.@Nullable BackOff backOff;
+
+    LoopGuard(Vpa vpa, @Nullable EvictionLog log, View view, Instant now) {
+        this.vpa = vpa;
+        this.view = view;
+        this.now = now;
+        if (log != null && log.vpaUid().equals(vpa.uid())) {
+            open.addAll(log.open());
+            seen = log.seen();
+            backOff = log.generation() == vpa.generation() ? log.backOff() : null;
+        }
+    }
+
+    /** Judges the pods that were created since the last round, bound or not. */
+    void review(List<Group> groups, Attempts attempts, Predicate<Pod> needsUpdate) {
+        open.removeIf(eviction -> isVoid(eviction, attempts));
+        var newcomers = new ArrayList<Pod>();
+        for (Group group : groups) {
+            List<Pod> created = group.pods().stream().filter(pod -> !seen.includes(pod)).toList();
+            newcomers.addAll(created);
+            if (!open.isEmpty() || backOff != null) {
+                created.stream().sorted(Comparator.comparing(EvictionLog.Seen::created)).forEach(pod -> judge(pod, group, needsUpdate.test(pod)));
+            }
+        }
+        seen = seen.with(newcomers);
+    }
+
+    Optional<Hold> hold(Pod pod) {
+        EvictionLog.BackOff standing = backOff;
+        if (standing == null || !(now.isBefore(standing.until()) || !open.isEmpty())) {
+            return Optional.empty();
+        }
+        String requests = new TreeMap<>(standing.requests()).entrySet().stream().map(entry -> entry.getKey() + ": " + Amounts.text(entry.getValue())).collect(Collectors.joining(", "));
+        String message = "%s replaced an evicted pod with the same requests (%s), so evictions wait %s and then go one at a time; check the VPA admission controller"
+                .formatted(standing.replacement(), requests, Text.duration(Duration.between(standing.since(), standing.until())));
+        return Optional.of(Reason.REPLACEMENT_UNCHANGED.on(pod, message).lasting(now.isBefore(standing.until()) ? standing.until() : null));
+    }
+
+    void evicting(Pod pod, Group group, Rise rise) {
+        open.add(new EvictionLog.Eviction(pod.id(), group.name(), requests(pod), rise, now));
+    }
+
+    Optional<EvictionLog> log() {
+        if (open.isEmpty() && backOff == null) {
+            return Optional.empty();
+        }
+        return Optional.of(new EvictionLog(vpa.id(), vpa.uid(), vpa.generation(), seen, List.copyOf(open), backOff));
+    }
+
+    /** Whether it did not happen, or will get no replacement. */
+    private boolean isVoid(EvictionLog.Eviction eviction, Attempts attempts) {
+        Pod pod = view.get(Kinds.POD, eviction.pod());
+        if (pod != null && pod.isLive()) {
+            return !attempts.isEvicting(pod);
+        }
+        return !now.isBefore(eviction.at().plus(REPLACED_WITHIN));
+    }
+
+    private void judge(Pod newcomer, Group group, boolean needsUpdate) {
+        Map<String, Map<String, Long>> requests = requests(newcomer);
+        List<EvictionLog.Eviction> vacancies = open.stream().filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction)).toList();
+        Optional<EvictionLog.Eviction> unchanged = vacancies.stream().filter(eviction -> eviction.requests().equals(requests)).findFirst();
+        unchanged.or(() -> vacancies.stream().findFirst()).ifPresent(open::remove);
+        if (unchanged.isPresent()) {
+            if (needsUpdate) {
+                futile(unchanged.get(), newcomer);
+            }
+        } else if (backOff != null && !backOff.requests().equals(requests) && (!vacancies.isEmpty() || !needsUpdate)) {
+            // A pod that someone else replaced shows just as well that new pods are sized again.
+            backOff = null;
+        }
+    }
+
+    /** Evictions that went out together fail together, and count as one. */
+    private void futile(EvictionLog.Eviction eviction, Pod replacement) {
+        EvictionLog.BackOff earlier = backOff;
+        if (earlier == null || eviction.at().isAfter(earlier.since())) {
+            int futile = earlier == null ? 1 : earlier.futile() + 1;
+            backOff = new EvictionLog.BackOff(futile, now, now.plus(Pushback.doubling(FIRST_WAIT, futile, LONGEST_WAIT)), replacement.name(), eviction.requests());
+        }
+    }
+
+    private boolean hasLeft(EvictionLog.Eviction eviction) {
+        Pod pod = view.get(Kinds.POD, eviction.pod());
+        return pod == null ? view.unknown(Kinds.POD, eviction.pod()) == null : !pod.isLive();
+    }
+
+    private static Map<String, Map<String, Long>> requests(Pod pod) {
+        var requests = new TreeMap<String, Map<String, Long>>();
+        pod.containers().forEach(container -> requests.put(container.name(), container.current().requests()));
+        return requests;
+    }
+}

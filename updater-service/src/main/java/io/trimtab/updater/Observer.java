@@ -1,0 +1,27 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.model.Vpa;
+import java.time.Instant;
+import java.util.function.Supplier;
+
+/** Hears what the rules do, for metrics. It has no say in it. */
+interface Observer {
+    Observer NOBODY = new Observer() {};
+
+    /** The rules start afresh, perhaps for other namespaces. */
+    default void started() {}
+
+    default void played(Vpa vpa, RoundFigures figures, Instant now) {}
+
+    /** The VPA is gone, or controls no pods. */
+    default void dropped(String key) {}
+
+    default void finished(Outcome outcome) {}
+
+    /** Wraps each decision, so that it can be timed. */
+    default Decision deciding(Supplier<Decision> decision) {
+        return decision.get();
+    }
+}

@@ -1,0 +1,85 @@
+package io.trimtab.updater;
+
+import static java.util.Objects.requireNonNull;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Verdict;
+import io.trimtab.common.decide.Attempt;
+import io.trimtab.common.model.Pod;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Applies one VPA's {@link Pushback}s, so that a refusal costs one retry at a time and not one for each pod. It lasts for one round. */
+final class Pacing {
+    private final Map<String, Pushback> byLane = new TreeMap<>();
+    /** The lanes with a request that is not answered yet. */
+    private final Set<String> asking = new HashSet<>();
+
+    private final Map<String, Integer> places = new HashMap<>();
+
+    /** @param waiting how many pods of each group want an action; a group with none is left out, which ends its pushback */
+    Pacing(List<Pushback> remembered, Map<Group, Integer> waiting, Attempts attempts) {
+        waiting.forEach((group, count) -> {
+            remembered.stream().filter(memo -> memo.lane().startsWith(group.name() + "/")).forEach(memo -> byLane.put(memo.lane(), memo));
+            List<Attempt> tried = group.live().stream().flatMap(pod -> attempts.on(pod).stream()).toList();
+            tried.stream().filter(attempt -> attempt.verdict() == null).forEach(attempt -> asking.add(lane(group, attempt.action())));
+            tried.stream().filter(Pacing::isRefusedForNow).sorted(Comparator.comparing(Pacing::answeredAt)).forEach(attempt -> learn(group, count, attempt));
+        });
+        byLane.values().forEach(pushback -> pushback.refused().forEach(pod -> places.putIfAbsent(pod, places.size() + 1)));
+    }
+
+    /** 0 for a pod that was not refused; else higher, the more lately it was. */
+    int place(Pod pod) {
+        return places.getOrDefault(pod.name(), 0);
+    }
+
+    Optional<Hold> hold(Group group, Action action, Instant now) {
+        String lane = lane(group, action);
+        Pushback pushback = byLane.get(lane);
+        if (pushback == null || !(now.isBefore(pushback.until()) || asking.contains(lane))) {
+            return Optional.empty();
+        }
+        String message = "the pods of %s take turns since one was refused: %s".formatted(group.name(), pushback.verdict().message());
+        return Optional.of(new Hold(action.target(), pushback.verdict().reason(), message).lasting(now.isBefore(pushback.until()) ? pushback.until() : null));
+    }
+
+    void sent(Group group, Action action) {
+        asking.add(lane(group, action));
+    }
+
+    Collection<Pushback> memos() {
+        return byLane.values();
+    }
+
+    private void learn(Group group, int waiting, Attempt refusal) {
+        String lane = lane(group, refusal.action());
+        Pushback earlier = byLane.get(lane);
+        if (earlier == null || answeredAt(refusal).isAfter(earlier.verdict().at())) {
+            byLane.put(lane, Pushback.after(refusal, earlier, lane, waiting, group.live().stream().map(Pod::name).collect(Collectors.toSet())));
+        }
+    }
+
+    /** A failure, such as a timeout, says nothing of other pods. */
+    private static boolean isRefusedForNow(Attempt attempt) {
+        Verdict verdict = attempt.verdict();
+        return verdict != null && verdict.result() == Verdict.Result.REFUSED && !verdict.permanent();
+    }
+
+    private static Instant answeredAt(Attempt attempt) {
+        return requireNonNull(attempt.verdict()).at();
+    }
+
+    private static String lane(Group group, Action action) {
+        return group.name() + "/" + action.command().type() + (action.command().disrupts() ? "/disrupting" : "");
+    }
+}

@@ -1,0 +1,42 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Resources;
+import io.trimtab.common.view.View;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+
+/** How much more some pods will request in all. Negative for less. */
+public record RequestChange(long cpuMillis, long memoryBytes) {
+
+    /**
+     * The change that the updater's actions make to the pods of that view. An evicted pod counts at the size that its
+     * replacement is to get.
+     */
+    public static RequestChange of(List<Action> actions, View view) {
+        var control = new Control(new Owners(view));
+        var sizers = new HashMap<String, Sizer>();
+        var sizes = new ArrayList<NewSize>();
+        for (Action action : actions) {
+            Pod pod = view.get(Kinds.POD, action.target().podId());
+            if (pod != null && action.command() instanceof Command.ResizePod resize) {
+                sizes.add(NewSize.of(pod, resize.containers()));
+            } else if (pod != null && action.command() instanceof Command.EvictPod) {
+                control.vpaOf(pod).ifPresent(vpa -> sizes.add(sizers.computeIfAbsent(vpa.id(), first -> new Sizer(vpa, view)).newSize(pod)));
+            }
+        }
+        return new RequestChange(growth(sizes, Resources.CPU), growth(sizes, Resources.MEMORY));
+    }
+
+    private static long growth(List<NewSize> sizes, String resource) {
+        return Amounts.clamp(sizes.stream()
+                .map(size -> BigInteger.valueOf(Amounts.growth(size.pod().containers(),
+                        container -> Amounts.of(container.current().requests(), resource), container -> Amounts.of(size.after(container).requests(), resource))))
+                .reduce(BigInteger.ZERO, BigInteger::add));
+    }
+}

@@ -1,0 +1,66 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.Text;
+import io.trimtab.common.model.Container;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Vpa;
+import io.trimtab.common.settings.Settings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Tells which pods need an update. */
+record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, boolean perVpaOom) {
+    /** A resize does not clear a container's last state, so without an end one OOM kill would count for ever. */
+    private static final Duration OOM_COUNTS_FOR = Duration.ofHours(1);
+
+    static Thresholds from(Settings settings, Set<FeatureGate> gates) {
+        return new Thresholds(
+                settings.get(UpdaterSettings.UPDATE_THRESHOLD).doubleValue(),
+                settings.get(UpdaterSettings.LIFETIME_THRESHOLD),
+                settings.get(UpdaterSettings.OOM_THRESHOLD),
+                gates.contains(FeatureGate.PER_VPA_CONFIG));
+    }
+
+    /** @param lookAgain told of the times at which the answer changes by itself */
+    Optional<Need> need(Pod pod, Vpa vpa, Sizer.Sizing sizing, Instant now, Consumer<Instant> lookAgain) {
+        Gap gap = Gap.of(pod, sizing.capped());
+        String first = gap.first();
+        if (first == null) {
+            return Optional.empty();
+        }
+        for (Container container : Gap.observed(pod)) {
+            Container.Run run = container.lastOom();
+            if (run != null && isQuick(run, vpa, now) && !Policies.isOff(Policies.of(vpa, container.name()))) {
+                lookAgain.accept(run.finished().plus(OOM_COUNTS_FOR));
+                String message = "%s was OOM-killed after %s; %s".formatted(container.name(), Text.duration(Duration.between(run.started(), run.finished())), first);
+                return gap.difference() > 0 ? need(Need.QUICK_OOM, message, gap) : Optional.empty();
+            }
+        }
+        String outside = gap.outside();
+        if (outside != null) {
+            return need(Need.OUTSIDE_RANGE, outside, gap);
+        }
+        Instant started = pod.started();
+        if (started == null || gap.difference() < leastDifference) {
+            return Optional.empty();
+        }
+        if (now.isBefore(started.plus(leastAge))) {
+            lookAgain.accept(started.plus(leastAge));
+            return Optional.empty();
+        }
+        return need(Need.DRIFTED, "%s; the pod is %d%% off its target and at least %s old".formatted(first, Math.round(gap.difference() * 100), Text.duration(leastAge)), gap);
+    }
+
+    private boolean isQuick(Container.Run run, Vpa vpa, Instant now) {
+        Integer own = perVpaOom ? vpa.evictAfterOomSeconds() : null;
+        Duration threshold = own == null ? quickOom : Duration.ofSeconds(own);
+        return run.finished().isBefore(run.started().plus(threshold)) && now.isBefore(run.finished().plus(OOM_COUNTS_FOR));
+    }
+
+    private static Optional<Need> need(String reason, String message, Gap gap) {
+        return Optional.of(new Need(reason, message, gap.grows(), gap.difference()));
+    }
+}

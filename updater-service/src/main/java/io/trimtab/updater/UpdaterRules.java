@@ -1,0 +1,160 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.action.Target;
+import io.trimtab.common.action.Verdict;
+import io.trimtab.common.bus.Shards;
+import io.trimtab.common.decide.Attempt;
+import io.trimtab.common.decide.Context;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.decide.Effects;
+import io.trimtab.common.decide.Memo;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Unknown;
+import io.trimtab.common.model.Vpa;
+import io.trimtab.common.model.Workload;
+import io.trimtab.common.view.Change;
+import io.trimtab.common.view.View;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides one VPA at a time. A key is the VPA's {@code namespace/name}. */
+final class UpdaterRules implements Rules {
+    /** An eviction stays spent until its pod is seen leaving. This only keeps a lost one from blocking its group for ever. */
+    private static final Duration EVICTION_SHOWS_WITHIN = Duration.ofHours(1);
+
+    private final Config config;
+    private final Context context;
+    private final View view;
+    private final Observer observer;
+    private final Control control;
+    private final QuotaLedger quota;
+    private final Wakeups wakeups;
+    /** By key, until its next decision: the pods whose eviction was turned down. If one of them goes, that was not the updater. */
+    private final Map<String, Set<String>> spared = new HashMap<>();
+
+    UpdaterRules(Config config, Context context, Observer observer) {
+        this.config = config;
+        this.context = context;
+        this.view = context.view();
+        this.observer = observer;
+        this.control = new Control(new Owners(view));
+        this.quota = new QuotaLedger(view);
+        this.wakeups = new Wakeups(view, this::wake);
+        Stream.concat(context.memos(Attempt.KIND).stream(), context.memos(EvictionLog.KIND).stream())
+                .map(Memo::key)
+                .distinct()
+                .forEach(key -> quota.set(key, History.of(key, context, Set.of()).rise(view)));
+        observer.started();
+    }
+
+    @Override
+    public Collection<String> keys() {
+        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream().filter(unknown -> unknown.is(Kinds.VPA)).map(Unknown::objectId);
+        return Stream.concat(view.all(Kinds.VPA).stream().map(Vpa::id), unreadable).filter(this::serves).sorted().toList();
+    }
+
+    @Override
+    public void changed(Change change) {
+        wakeups.changed(change);
+    }
+
+    @Override
+    public Decision decide(String key, Instant now) {
+        return observer.deciding(() -> {
+            Rise promised = quota.of(key);
+            Decision decision = look(key, now);
+            if (quota.of(key).isAnywhereBelow(promised)) {
+                wakeups.quotaChanged(Shards.routeOf(key));
+            }
+            return decision;
+        });
+    }
+
+    @Override
+    public Target subject(String key) {
+        Vpa vpa = view.get(Kinds.VPA, key);
+        return vpa == null ? new Target(Target.VPA, Shards.routeOf(key), key.substring(key.indexOf('/') + 1), "") : Target.of(vpa);
+    }
+
+    @Override
+    public boolean tookEffect(Action action, View current) {
+        Pod pod = current.get(Kinds.POD, action.target().podId());
+        return pod != null && action.command() instanceof Command.ResizePod resize ? Attempts.hasEnded(resize, pod) : Effects.shown(action, current);
+    }
+
+    @Override
+    public Duration effectTimeout(Action action) {
+        return action.command() instanceof Command.ResizePod ? config.interval() : EVICTION_SHOWS_WITHIN;
+    }
+
+    @Override
+    public void finished(Outcome outcome) {
+        Order order = outcome.order();
+        Verdict.Result result = outcome.verdict().result();
+        boolean awaited = context.attempts(order.key()).stream().noneMatch(attempt -> attempt.action().slot().equals(order.action().slot()) && attempt.isPending());
+        if (order.action().command() instanceof Command.EvictPod && awaited && (result == Verdict.Result.REFUSED || result == Verdict.Result.DRY_RUN)) {
+            spared.computeIfAbsent(order.key(), first -> new HashSet<>()).add(order.action().target().podId());
+            context.wake(order.key());
+        }
+        observer.finished(outcome);
+    }
+
+    private Decision look(String key, Instant now) {
+        History history = History.of(key, context, Objects.requireNonNullElse(spared.remove(key), Set.of()));
+        Vpa vpa = serves(key) ? view.get(Kinds.VPA, key) : null;
+        if (vpa == null || Control.isIdle(vpa)) {
+            Unknown unknown = serves(key) ? view.unknown(Kinds.VPA, key) : null;
+            return withoutRound(key, history, unknown == null ? Decision.NOTHING : history.untouched().hold(invalid(key, unknown)).build());
+        }
+        Instant nextLook = now.plus(config.interval());
+        var unreadables = new Unreadables(view);
+        Optional<Hold> obstacle = control.obstacle(vpa).or(() -> unreadables.first(Kinds.LIMIT_RANGE, vpa.namespace()).map(unknown -> invalid(key, unknown)));
+        if (obstacle.isPresent()) {
+            return withoutRound(key, history, history.untouched().hold(obstacle.get()).lookAgain(nextLook).build());
+        }
+        List<Workload> family = control.family(vpa);
+        var decision = new Decision.Builder().lookAgain(nextLook);
+        unreadables.within(vpa, family).forEach(decision::hold);
+        Round.Result result = new Round(config, context, quota, vpa, control.groups(family, config.evictionTolerance()), history, now, decision).play();
+        wakeups.decided(key, result.decision(), result.fit());
+        observer.played(vpa, result.figures(), now);
+        return result.decision();
+    }
+
+    private Decision withoutRound(String key, History history, Decision decision) {
+        quota.set(key, history.attempts().riseOfResizes(view));
+        wakeups.decided(key, decision, null);
+        observer.dropped(key);
+        return decision;
+    }
+
+    private Hold invalid(String key, Unknown unknown) {
+        return Reason.INVALID_OBJECT.on(subject(key), unknown.describe());
+    }
+
+    private boolean serves(String key) {
+        return config.namespaces().includes(Shards.routeOf(key));
+    }
+
+    private void wake(String key) {
+        if (serves(key)) {
+            context.wake(key);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.trimtab.updater;
+
+import io.trimtab.common.bus.Topic;
+import io.trimtab.common.decide.Context;
+import io.trimtab.common.decide.Input;
+import io.trimtab.common.decide.Memo;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.decide.Service;
+import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Source;
+import io.trimtab.common.rules.numa.NumaFilter;
+import io.trimtab.common.settings.Setting;
+import io.trimtab.common.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The updater, configured. It shares out by namespace, and reads nodes and their reports whole for the fit guard. */
+public final class UpdaterService implements Service<Rules> {
+    public static final String NAME = "updater";
+
+    /** What it reads besides the settings that every process knows. */
+    public static final List<Setting<?>> SETTINGS = Stream.concat(UpdaterSettings.ALL.stream(), NumaFilter.SETTINGS.stream()).toList();
+
+    private final Config config;
+    private final Observer observer;
+
+    UpdaterService(Config config, Observer observer) {
+        this.config = config;
+        this.observer = observer;
+    }
+
+    public static UpdaterService from(Settings settings) {
+        return new UpdaterService(Config.from(settings), Observer.NOBODY);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Scaling scaling() {
+        return Scaling.SHARDED;
+    }
+
+    @Override
+    public List<Input> inputs() {
+        var inputs = new ArrayList<>(List.of(
+                Input.sharded(Topic.WORKLOADS, Kinds.WORKLOAD, Kinds.VPA, Kinds.LIMIT_RANGE, Kinds.QUOTA),
+                Input.sharded(Topic.WORKLOAD_PODS, Kinds.POD),
+                config.lease().required() ? Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API, Kinds.LEASE) : Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API)));
+        if (config.checkFit()) {
+            inputs.addAll(List.of(Input.whole(Topic.NODES, Kinds.NODE), Input.whole(Topic.CNRS, Kinds.CNR), Input.whole(Topic.TOPOLOGIES, Kinds.NRT)));
+        }
+        return List.copyOf(inputs);
+    }
+
+    @Override
+    public Topic memory() {
+        return Topic.UPDATER_MEMORY;
+    }
+
+    @Override
+    public Map<Kind<? extends Memo>, Topic> memos() {
+        return Map.of(EvictionLog.KIND, memory(), RefusedSizes.KIND, memory(), Pushback.KIND, memory());
+    }
+
+    @Override
+    public Set<String> annotations() {
+        return config.protection().optOuts().stream().map(Map.Entry::getKey).collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public Optional<String> objection(Source watcher) {
+        return config.lease().objection(watcher);
+    }
+
+    @Override
+    public Rules start(Context context) {
+        return new UpdaterRules(config, context, observer);
+    }
+}

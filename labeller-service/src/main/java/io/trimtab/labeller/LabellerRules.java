@@ -1,5 +1,6 @@
 package io.trimtab.labeller;
 
+import io.trimtab.common.action.Action;
 import io.trimtab.common.action.Hold;
 import io.trimtab.common.action.Target;
 import io.trimtab.common.decide.Context;
@@ -79,7 +80,7 @@ final class LabellerRules implements Rules {
     }
 
     @Override
-    public Duration effectTimeout() {
+    public Duration effectTimeout(Action action) {
         return EFFECT_TIMEOUT;
     }
 }

@@ -74,7 +74,8 @@ public final class Pinner {
             Optional<PinLedger.Entry> entered = ledger.entryFor(pin);
             Optional<PodCgroup> held = entered.flatMap(entry -> tree.find(entry.pin(), entry.cgroupRoot()));
             if (dryRun) {
-                return Optional.of(PinState.DRY_RUN.of(pin, unwanted ? "would undo the pin" : "would confine it to CPUs " + pin.cpus()));
+                String wish = unwanted ? "would undo the pin" : "would confine it to CPUs " + pin.cpus();
+                return held.isPresent() || orders.pins().contains(pin) ? Optional.of(PinState.DRY_RUN.of(pin, wish)) : Optional.empty();
             }
             if (held.isPresent() && !unwanted) {
                 return Optional.of(confine(new PinLedger.Entry(pin, entered.orElseThrow().cgroupRoot()), held.get(), ledger));

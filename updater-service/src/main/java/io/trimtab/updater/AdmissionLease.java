@@ -5,6 +5,7 @@ import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Lease;
 import io.trimtab.common.model.Source;
 import io.trimtab.common.model.Unknown;
+import io.trimtab.common.settings.AdmissionLeaseName;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.common.view.View;
 import java.time.Duration;
@@ -20,7 +21,7 @@ record AdmissionLease(boolean required, String id, Duration timeout) {
     static AdmissionLease from(Settings settings) {
         return new AdmissionLease(
                 settings.get(UpdaterSettings.USE_LEASE),
-                settings.get(UpdaterSettings.LEASE_NAMESPACE) + "/" + settings.get(UpdaterSettings.LEASE_NAME),
+                settings.get(AdmissionLeaseName.NAMESPACE) + "/" + settings.get(AdmissionLeaseName.NAME),
                 settings.get(UpdaterSettings.LEASE_TIMEOUT));
     }
 
@@ -54,6 +55,6 @@ record AdmissionLease(boolean required, String id, Duration timeout) {
             return Optional.empty();
         }
         return Optional.of("the watcher follows the Lease %s and the updater expects %s; give both the same %s and %s"
-                .formatted(watcher.admissionLease(), id, UpdaterSettings.LEASE_NAME.key(), UpdaterSettings.LEASE_NAMESPACE.key()));
+                .formatted(watcher.admissionLease(), id, AdmissionLeaseName.NAME.key(), AdmissionLeaseName.NAMESPACE.key()));
     }
 }

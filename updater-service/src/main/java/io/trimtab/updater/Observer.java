@@ -2,7 +2,6 @@ package io.trimtab.updater;
 
 import io.trimtab.common.action.Outcome;
 import io.trimtab.common.decide.Decision;
-import io.trimtab.common.model.Vpa;
 import java.time.Instant;
 import java.util.function.Supplier;
 
@@ -13,10 +12,10 @@ interface Observer {
     /** The rules start afresh, perhaps for other namespaces. */
     default void started() {}
 
-    default void played(Vpa vpa, RoundFigures figures, Instant now) {}
+    default void played(String key, RoundFigures figures, Instant now) {}
 
-    /** The VPA is gone, or controls no pods. */
-    default void dropped(String key) {}
+    /** The VPA controls no pods, or is gone. */
+    default void idle(String key, boolean gone) {}
 
     default void finished(Outcome outcome) {}
 

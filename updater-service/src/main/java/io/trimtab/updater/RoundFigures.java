@@ -29,6 +29,14 @@ record RoundFigures(Mode mode, int pods, int withRoom, boolean evicts, boolean r
                 (int) decision.holds().stream().filter(Actions::isSkipped).count());
     }
 
+    int evictable() {
+        return mode.resizes() ? 0 : withRoom;
+    }
+
+    int updatable() {
+        return mode.resizes() ? withRoom : 0;
+    }
+
     /** The base-2 logarithm of the live pods, rounded down. */
     int sizeClass() {
         return Math.min(LARGEST_SIZE_CLASS, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(Math.max(1, pods)));

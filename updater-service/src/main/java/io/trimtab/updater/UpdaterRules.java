@@ -133,14 +133,14 @@ final class UpdaterRules implements Rules {
         unreadables.within(vpa, family).forEach(decision::hold);
         Round.Result result = new Round(config, context, quota, vpa, control.groups(family, config.evictionTolerance()), history, now, decision).play();
         wakeups.decided(key, result.decision(), result.fit());
-        observer.played(vpa, result.figures(), now);
+        observer.played(key, result.figures(), now);
         return result.decision();
     }
 
     private Decision withoutRound(String key, History history, Decision decision) {
         quota.set(key, history.attempts().riseOfResizes(view));
         wakeups.decided(key, decision, null);
-        observer.dropped(key);
+        observer.idle(key, view.get(Kinds.VPA, key) == null && view.unknown(Kinds.VPA, key) == null);
         return decision;
     }
 

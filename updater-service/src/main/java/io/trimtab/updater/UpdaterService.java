@@ -9,8 +9,6 @@ import io.trimtab.common.decide.Service;
 import io.trimtab.common.model.Kind;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Source;
-import io.trimtab.common.rules.numa.NumaFilter;
-import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,14 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The updater, configured. It shares out by namespace, and reads nodes and their reports whole for the fit guard. */
 public final class UpdaterService implements Service<Rules> {
     public static final String NAME = "updater";
-
-    /** What it reads besides the settings that every process knows. */
-    public static final List<Setting<?>> SETTINGS = Stream.concat(UpdaterSettings.ALL.stream(), NumaFilter.SETTINGS.stream()).toList();
 
     private final Config config;
     private final Observer observer;

@@ -1,5 +1,6 @@
 package io.trimtab.updater;
 
+import io.trimtab.common.settings.AdmissionLeaseName;
 import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Values;
 import java.math.BigDecimal;
@@ -28,10 +29,6 @@ final class UpdaterSettings {
             "Resizes ignore `min-replicas`, and the tolerance too unless a container's `resizePolicy` restarts it.");
     static final Setting<Boolean> USE_LEASE = setting("use-admission-controller-status", "true", Values::bool,
             "Do nothing unless the VPA admission controller keeps its Lease fresh.");
-    static final Setting<String> LEASE_NAME = setting("admission-controller-status-lease-name", "vpa-admission-controller",
-            Values.matching("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?", "an object name"), "That Lease's name. Give the watcher the same value.");
-    static final Setting<String> LEASE_NAMESPACE = setting("admission-controller-status-lease-namespace", "kube-system", Values::dnsLabel,
-            "That Lease's namespace. Give the watcher the same value.");
     static final Setting<Duration> LEASE_TIMEOUT = setting("admission-controller-status-lease-timeout", "1m", Values::positiveDuration,
             "How long the Lease stays fresh after a renewal.");
     static final Setting<String> ONLY_NAMESPACE = setting("vpa-object-namespace", "", text -> text.isEmpty() ? text : Values.dnsLabel(text),
@@ -50,7 +47,7 @@ final class UpdaterSettings {
             "A VPA's `evictionRequirements` stop evictions only.");
 
     static final List<Setting<?>> ALL = List.of(MIN_REPLICAS, EVICTION_TOLERANCE, UPDATE_THRESHOLD, LIFETIME_THRESHOLD, OOM_THRESHOLD, RATE_LIMIT,
-            RATE_BURST, SKIP_DISRUPTION_BUDGET, USE_LEASE, LEASE_NAME, LEASE_NAMESPACE, LEASE_TIMEOUT, ONLY_NAMESPACE, IGNORED_NAMESPACES, INTERVAL,
+            RATE_BURST, SKIP_DISRUPTION_BUDGET, USE_LEASE, AdmissionLeaseName.NAME, AdmissionLeaseName.NAMESPACE, LEASE_TIMEOUT, ONLY_NAMESPACE, IGNORED_NAMESPACES, INTERVAL,
             FEATURE_GATES, EVICT_PLATFORM_PODS, CHECK_FIT, RESIZE_IGNORES_REQUIREMENTS);
 
     private UpdaterSettings() {}

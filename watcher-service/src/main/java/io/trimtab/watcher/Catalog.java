@@ -5,6 +5,7 @@ import io.trimtab.common.model.Pause;
 import io.trimtab.common.model.Source;
 import io.trimtab.common.project.KeptAnnotations;
 import io.trimtab.common.project.Projector;
+import io.trimtab.common.settings.AdmissionLeaseName;
 import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.kube.ApiResource;
@@ -71,7 +72,7 @@ final class Catalog {
                 all(Feed.CRON_JOBS, ApiResource.CRON_JOBS),
                 all(Feed.LIMIT_RANGES, ApiResource.LIMIT_RANGES),
                 all(Feed.QUOTAS, ApiResource.RESOURCE_QUOTAS),
-                one(Feed.ADMISSION_LEASE, ApiResource.LEASES, settings.get(WatcherSettings.LEASE_NAMESPACE), settings.get(WatcherSettings.LEASE_NAME)),
+                one(Feed.ADMISSION_LEASE, ApiResource.LEASES, settings.get(AdmissionLeaseName.NAMESPACE), settings.get(AdmissionLeaseName.NAME)),
                 one(Feed.PAUSE, ApiResource.CONFIG_MAPS, settings.get(Safety.NAMESPACE), Pause.NAME));
     }
 
@@ -80,7 +81,7 @@ final class Catalog {
     }
 
     Source source(String clusterUid) {
-        return new Source(clusterUid, annotations.keys(), settings.get(WatcherSettings.LEASE_NAMESPACE) + "/" + settings.get(WatcherSettings.LEASE_NAME));
+        return new Source(clusterUid, annotations.keys(), settings.get(AdmissionLeaseName.NAMESPACE) + "/" + settings.get(AdmissionLeaseName.NAME));
     }
 
     String clusterUid() {

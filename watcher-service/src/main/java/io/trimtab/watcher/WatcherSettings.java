@@ -2,6 +2,7 @@ package io.trimtab.watcher;
 
 import io.trimtab.common.project.KeptAnnotations;
 import io.trimtab.common.rules.Reclaimed;
+import io.trimtab.common.settings.AdmissionLeaseName;
 import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
@@ -19,12 +20,8 @@ final class WatcherSettings {
             "How often each partition gets a sync marker. At most a third of `trimtab.safety.max-staleness` is used.");
     static final Setting<Duration> SCALE_INTERVAL = new Setting<>("trimtab.watcher.scale-interval", "15s", Values::positiveDuration,
             "How often the `/scale` of a custom workload is read. It cannot be watched.");
-    static final Setting<String> LEASE_NAME = new Setting<>("trimtab.updater.admission-controller-status-lease-name", "vpa-admission-controller",
-            Values.matching("[a-z0-9]([-.a-z0-9]*[a-z0-9])?", "a Kubernetes name"), "The Lease that the VPA admission controller renews.");
-    static final Setting<String> LEASE_NAMESPACE = new Setting<>("trimtab.updater.admission-controller-status-lease-namespace", "kube-system", Values::dnsLabel,
-            "The namespace of that Lease.");
 
-    static final List<Setting<?>> ALL = List.of(ANNOTATIONS, MARKER_INTERVAL, SCALE_INTERVAL, LEASE_NAME, LEASE_NAMESPACE, Reclaimed.ANNOTATIONS);
+    static final List<Setting<?>> ALL = List.of(ANNOTATIONS, MARKER_INTERVAL, SCALE_INTERVAL, AdmissionLeaseName.NAME, AdmissionLeaseName.NAMESPACE, Reclaimed.ANNOTATIONS);
 
     private WatcherSettings() {}
 

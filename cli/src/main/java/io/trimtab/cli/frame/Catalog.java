@@ -12,6 +12,8 @@ import io.trimtab.health.HealthModule;
 import io.trimtab.health.HealthService;
 import io.trimtab.labeller.LabellerModule;
 import io.trimtab.labeller.LabellerService;
+import io.trimtab.updater.UpdaterModule;
+import io.trimtab.updater.UpdaterService;
 import io.trimtab.watcher.WatcherModule;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +27,7 @@ public final class Catalog {
         var services = new ArrayList<Service<?>>();
         services.add(HealthService.from(settings));
 
-        // updater
+        services.add(UpdaterService.from(settings));
 
         services.add(LabellerService.from(settings));
 
@@ -41,7 +43,7 @@ public final class Catalog {
 
         modules.add(new HealthModule());
 
-        // updater
+        modules.add(new UpdaterModule());
 
         modules.add(new LabellerModule());
 

@@ -37,6 +37,6 @@ record Plan(List<By<Action>> actions, List<By<Hold>> holds, RequestChange change
                     .forEach(action -> actions.add(new By<>(service.name(), action)));
             decision.holds().forEach(hold -> holds.add(new By<>(service.name(), hold)));
         }
-        return new Plan(actions, holds, RequestChange.NONE, leftOut, view.all(Kinds.NODE).size(), view.all(Kinds.POD).size());
+        return new Plan(actions, holds, RequestChange.of(actions, view), leftOut, view.all(Kinds.NODE).size(), view.all(Kinds.POD).size());
     }
 }

@@ -1,6 +1,10 @@
 package io.trimtab.cli.plan;
 
 import io.trimtab.cli.frame.Words;
+import io.trimtab.common.action.Action;
+import io.trimtab.common.view.View;
+import io.trimtab.updater.RequestGrowth;
+import io.trimtab.updater.UpdaterService;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -12,9 +16,13 @@ import java.util.List;
  * @param memory bytes
  */
 record RequestChange(int pods, long cpu, long memory) {
-    static final RequestChange NONE = new RequestChange(0, 0, 0);
-
     private static final List<String> BINARY_UNITS = List.of("", "Ki", "Mi", "Gi", "Ti");
+
+    static RequestChange of(List<Plan.By<Action>> actions, View view) {
+        List<Action> updates = actions.stream().filter(by -> by.service().equals(UpdaterService.NAME)).map(Plan.By::item).toList();
+        RequestGrowth growth = RequestGrowth.of(updates, view);
+        return new RequestChange(updates.size(), growth.cpuMillis(), growth.memoryBytes());
+    }
 
     String describe() {
         if (pods == 0) {

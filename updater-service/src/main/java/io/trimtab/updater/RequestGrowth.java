@@ -12,13 +12,13 @@ import java.util.HashMap;
 import java.util.List;
 
 /** How much more some pods will request in all. Negative for less. */
-public record RequestChange(long cpuMillis, long memoryBytes) {
+public record RequestGrowth(long cpuMillis, long memoryBytes) {
 
     /**
      * The change that the updater's actions make to the pods of that view. An evicted pod counts at the size that its
      * replacement is to get.
      */
-    public static RequestChange of(List<Action> actions, View view) {
+    public static RequestGrowth of(List<Action> actions, View view) {
         var control = new Control(new Owners(view));
         var sizers = new HashMap<String, Sizer>();
         var sizes = new ArrayList<NewSize>();
@@ -30,7 +30,7 @@ public record RequestChange(long cpuMillis, long memoryBytes) {
                 control.vpaOf(pod).ifPresent(vpa -> sizes.add(sizers.computeIfAbsent(vpa.id(), first -> new Sizer(vpa, view)).newSize(pod)));
             }
         }
-        return new RequestChange(growth(sizes, Resources.CPU), growth(sizes, Resources.MEMORY));
+        return new RequestGrowth(growth(sizes, Resources.CPU), growth(sizes, Resources.MEMORY));
     }
 
     private static long growth(List<NewSize> sizes, String resource) {

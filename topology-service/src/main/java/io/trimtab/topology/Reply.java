@@ -1,0 +1,20 @@
+package io.trimtab.topology;
+
+import io.trimtab.common.Json;
+import java.util.Map;
+
+/** An HTTP answer with a JSON body. */
+final class Reply {
+    final int status;
+    final byte[] json;
+
+    Reply(int status, byte[] json) {
+        this.status = status;
+        this.json = json;
+    }
+
+    /** A scheduler shows the text on the pod only with status 200. An empty one is success. */
+    static Reply error(int status, String text) {
+        return new Reply(status, Json.MAPPER.writeValueAsBytes(Map.of("Error", text)));
+    }
+}

@@ -1,0 +1,31 @@
+package io.trimtab.topology;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.kafka.DeciderRunner;
+import io.trimtab.common.rules.Reclaimed;
+import io.trimtab.common.settings.Settings;
+import org.springframework.boot.web.servlet.ServletContextInitializer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+
+@Configuration(proxyBeanMethods = false)
+class TopologyConfiguration {
+    @Bean
+    ExtenderEndpoint extenderEndpoint(Settings settings, Environment environment) {
+        return new ExtenderEndpoint(settings, environment);
+    }
+
+    @Bean
+    DeciderRunner<TopologyRules> topology(Settings settings, ExtenderEndpoint endpoint, Bus bus, MeterRegistry meters) {
+        return new DeciderRunner<>(new TopologyService(TopologyConfig.from(settings), endpoint::url), settings, bus, meters);
+    }
+
+    /** Called for the main port only. */
+    @Bean
+    ServletContextInitializer extenderRoutes(Settings settings, ExtenderEndpoint endpoint, DeciderRunner<TopologyRules> topology, MeterRegistry meters) {
+        var calls = new ExtenderCalls(topology, Reclaimed.from(settings).keys(), new Forwarder(endpoint.tls()));
+        return endpoint.serve(new ExtenderServlet(calls, meters));
+    }
+}

@@ -1,0 +1,29 @@
+package io.trimtab.topology;
+
+import io.trimtab.common.app.ServiceModule;
+import io.trimtab.common.settings.Setting;
+import io.trimtab.common.settings.Settings;
+import java.util.List;
+import java.util.stream.Stream;
+
+public final class TopologyModule implements ServiceModule {
+    @Override
+    public String name() {
+        return TopologyService.NAME;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return Stream.concat(TopologyConfig.SETTINGS.stream(), ExtenderSettings.ALL.stream()).toList();
+    }
+
+    @Override
+    public void check(Settings settings) {
+        ExtenderSettings.check(settings);
+    }
+
+    @Override
+    public Class<?> configuration() {
+        return TopologyConfiguration.class;
+    }
+}

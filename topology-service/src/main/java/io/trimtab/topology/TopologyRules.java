@@ -1,0 +1,240 @@
+package io.trimtab.topology;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Target;
+import io.trimtab.common.decide.Context;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.decide.Effects;
+import io.trimtab.common.decide.Rules;
+import io.trimtab.common.model.Cnr;
+import io.trimtab.common.model.Kinds;
+import io.trimtab.common.model.Namespace;
+import io.trimtab.common.model.Node;
+import io.trimtab.common.model.NodeFacts;
+import io.trimtab.common.model.Nrt;
+import io.trimtab.common.model.Pin;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Stored;
+import io.trimtab.common.model.Unknown;
+import io.trimtab.common.view.Change;
+import io.trimtab.common.view.Index;
+import io.trimtab.common.view.View;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Routes changes and keys to the rules. A node's name is the key for its reservations and claims, a pod's id for that pod's
+ * holds, retry and pin; the keys that start with {@code #} are one of a kind. A standby's rules do nothing.
+ */
+public final class TopologyRules implements Rules {
+    private static final Index<Pod> PODS_BY_NAMESPACE = new Index<>(Kinds.POD, Pod::namespace);
+    private static final Index<Pod> PLACED_BY_NAMESPACE = new Index<>(Kinds.POD, pod -> Stranded.mayBe(pod) ? pod.namespace() : null);
+
+    private final TopologyConfig config;
+    private final Context context;
+    private final View view;
+    private final Supplier<Optional<String>> ownUrl;
+    private final Claims claims;
+    private final Nodes nodes;
+    private final Gate gate;
+    private final FilteredPods filteredPods;
+    private final Pins pins;
+
+    private TopologyRules(TopologyConfig config, Context context, Supplier<Optional<String>> ownUrl) {
+        this.config = config;
+        this.context = context;
+        this.view = context.view();
+        this.ownUrl = ownUrl;
+        this.claims = new Claims(context, config.actionTtl(), this::roomChanged);
+        this.nodes = new Nodes(config, view, claims::on);
+        this.gate = new Gate(context, nodes, claims);
+        this.filteredPods = new FilteredPods(context, nodes);
+        this.pins = new Pins(config, context);
+    }
+
+    static TopologyRules start(TopologyConfig config, Context context, Supplier<Optional<String>> ownUrl) {
+        var rules = new TopologyRules(config, context, ownUrl);
+        if (rules.leads()) {
+            rules.claims.restore();
+            rules.filteredPods.restore();
+            context.view().all(Kinds.POD).forEach(pod -> rules.gate.podChanged(null, pod));
+        }
+        return rules;
+    }
+
+    /** Empty on a standby. */
+    Optional<Extender> extender() {
+        return leads() ? Optional.of(new Extender(nodes, claims, filteredPods)) : Optional.empty();
+    }
+
+    @Override
+    public Collection<String> keys() {
+        if (!leads()) {
+            return List.of();
+        }
+        var keys = new LinkedHashSet<>(List.of(Leader.KEY, Gate.KEY));
+        nodes.names().stream().sorted().forEach(keys::add);
+        view.all(Kinds.POD).stream().filter(this::concerns).map(Pod::id).sorted().forEach(keys::add);
+        view.all(Kinds.PIN).stream().map(Pin::id).sorted().forEach(keys::add);
+        return keys;
+    }
+
+    @Override
+    public void changed(Change change) {
+        if (!leads()) {
+            return;
+        }
+        Stored object = change.sides().get(0);
+        if (object instanceof Pod pod) {
+            podChanged(pod.id(), (Pod) change.before(), (Pod) change.after());
+        } else if (object instanceof Node || object instanceof Cnr) {
+            nodeChanged(object.id(), object instanceof Node && change.before() == null);
+        } else if (object instanceof Nrt nrt) {
+            nodeChanged(nrt.name(), false);
+        } else if (object instanceof NodeFacts facts) {
+            factsChanged(facts.node());
+        } else if (object instanceof Pin) {
+            context.wake(object.id());
+        } else if (object instanceof Namespace) {
+            namespaceChanged(object.id());
+        } else if (object instanceof Unknown unknown) {
+            unknownChanged(unknown);
+        }
+    }
+
+    @Override
+    public Decision decide(String key, Instant now) {
+        return switch (key) {
+            case Gate.KEY -> gate.serve(now);
+            case FilteredPods.KEY -> {
+                filteredPods.findRoom(now);
+                yield Decision.NOTHING;
+            }
+            case Leader.KEY -> ownUrl.get().map(url -> new Decision.Builder().remember(new Leader(url)).build()).orElse(Decision.NOTHING);
+            default -> key.contains("/") ? decidePod(key, now) : decideNode(key, now);
+        };
+    }
+
+    @Override
+    public Target subject(String key) {
+        Node node = view.get(Kinds.NODE, key);
+        return key.contains("/") ? Pins.target(key) : node == null ? new Target(Target.NODE, "", key, "") : Target.of(node);
+    }
+
+    /** A scheduler may ask for a bind before the view has the pod, which is then not gone but yet to come. */
+    @Override
+    public boolean tookEffect(Action action, View seen) {
+        return !(action.command() instanceof Command.Placement && claims.has(action.target().podId()) && seen.get(Kinds.POD, action.target().podId()) == null)
+                && Effects.shown(action, seen);
+    }
+
+    private boolean leads() {
+        return !context.shards().mine().isEmpty();
+    }
+
+    private boolean concerns(Pod pod) {
+        return Gate.waits(pod) || Stranded.mayBe(pod) || pins.wanted(pod);
+    }
+
+    private Decision decideNode(String name, Instant now) {
+        var decision = new Decision.Builder();
+        claims.decide(name, decision, gate::failed, now);
+        NodeState node = context.live() ? nodes.get(name, now) : null;
+        if (node != null) {
+            node.problem().ifPresent(problem -> decision.hold(new Hold(subject(name), Hold.INVALID_OBJECT, "no pod is placed here: " + problem)));
+            decision.lookAgain(node.nextTimeout());
+            // A reservation may have timed out.
+            offerRoom(name);
+        }
+        return decision.build();
+    }
+
+    private Decision decidePod(String podId, Instant now) {
+        Pod pod = view.get(Kinds.POD, podId);
+        if (pod == null || pod.nodeName() != null) {
+            return pins.decide(podId);
+        }
+        Decision stranded = Stranded.mayBe(pod) ? Stranded.decide(pod, config, context, now) : Decision.NOTHING;
+        var decision = new Decision.Builder().lookAgain(stranded.lookAgain());
+        stranded.actions().forEach(decision::act);
+        stranded.holds().forEach(decision::hold);
+        if (Gate.waits(pod)) {
+            gate.hold(pod).ifPresent(decision::hold);
+        }
+        filteredPods.decide(pod, decision);
+        return decision.build();
+    }
+
+    private void podChanged(String podId, @Nullable Pod before, @Nullable Pod after) {
+        claims.podChanged(podId, after);
+        gate.podChanged(before, after);
+        filteredPods.podChanged(podId, after);
+        for (Pod side : new Pod[] {before, after}) {
+            String node = side == null ? null : Occupant.nodeOf(side);
+            if (node != null) {
+                roomChanged(node);
+            }
+            if (side != null && (concerns(side) || view.get(Kinds.PIN, podId) != null)) {
+                context.wake(podId);
+            }
+        }
+    }
+
+    private void nodeChanged(String name, boolean added) {
+        nodes.forgetIfGone(name).ifPresent(filteredPods::nodeGone);
+        if (added) {
+            filteredPods.nodeAdded(name);
+        }
+        roomChanged(name);
+        context.wake(name);
+    }
+
+    private void roomChanged(String node) {
+        if (nodes.invalidate(node)) {
+            context.wake(node);
+        }
+        offerRoom(node);
+    }
+
+    private void offerRoom(String node) {
+        gate.nodeChanged(node);
+        filteredPods.nodeChanged(node);
+    }
+
+    private void factsChanged(String node) {
+        if (config.pin()) {
+            view.find(Occupant.BY_NODE, node).stream().filter(pins::wanted).map(Pod::id).sorted().forEach(context::wake);
+        }
+    }
+
+    /** Its label may make its pods platform pods, or no longer so. */
+    private void namespaceChanged(String namespace) {
+        Index<Pod> affected = config.pin() || config.filter().starlingx() ? PODS_BY_NAMESPACE : PLACED_BY_NAMESPACE;
+        for (Pod pod : view.find(affected, namespace).stream().sorted(Comparator.comparing(Pod::name)).toList()) {
+            if (config.filter().starlingx()) {
+                podChanged(pod.id(), pod, pod);
+            } else {
+                context.wake(pod.id());
+            }
+        }
+    }
+
+    private void unknownChanged(Unknown unknown) {
+        if (unknown.is(Kinds.NODE) || unknown.is(Kinds.NRT) || unknown.is(Kinds.CNR)) {
+            nodeChanged(unknown.route(), false);
+        } else if (unknown.is(Kinds.NODE_FACTS)) {
+            factsChanged(unknown.route());
+        } else if (unknown.is(Kinds.POD)) {
+            claims.podChanged(unknown.objectId(), view.get(Kinds.POD, unknown.objectId()));
+            context.wake(unknown.objectId());
+        }
+    }
+}

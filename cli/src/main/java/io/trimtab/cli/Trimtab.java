@@ -8,6 +8,7 @@ import io.trimtab.cli.control.PauseCommand;
 import io.trimtab.cli.control.PruneCommand;
 import io.trimtab.cli.control.ResumeCommand;
 import io.trimtab.cli.demo.DemoCommand;
+import io.trimtab.cli.fit.FitCommand;
 import io.trimtab.cli.frame.Exit;
 import io.trimtab.cli.frame.StandardInput;
 import io.trimtab.cli.plan.PlanCommand;
@@ -36,6 +37,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             RunCommand.class,
             PlanCommand.class,
+            FitCommand.class,
             FactsCommand.class,
             AgentCommand.class,
             PauseCommand.class,

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 public final class TopologyModule implements ServiceModule {
+    public static final Setting<Integer> EXTENDER_PORT = ExtenderSettings.PORT;
+
     @Override
     public String name() {
         return TopologyService.NAME;

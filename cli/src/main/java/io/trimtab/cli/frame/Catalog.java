@@ -12,6 +12,8 @@ import io.trimtab.health.HealthModule;
 import io.trimtab.health.HealthService;
 import io.trimtab.labeller.LabellerModule;
 import io.trimtab.labeller.LabellerService;
+import io.trimtab.topology.TopologyModule;
+import io.trimtab.topology.TopologyService;
 import io.trimtab.updater.UpdaterModule;
 import io.trimtab.updater.UpdaterService;
 import io.trimtab.watcher.WatcherModule;
@@ -31,7 +33,7 @@ public final class Catalog {
 
         services.add(LabellerService.from(settings));
 
-        // topology
+        services.add(TopologyService.from(settings));
 
         return services;
     }
@@ -47,7 +49,7 @@ public final class Catalog {
 
         modules.add(new LabellerModule());
 
-        // topology
+        modules.add(new TopologyModule());
 
         // actuator
         modules.add(new ActuatorModule());

@@ -2,9 +2,7 @@ package io.trimtab.cli.run;
 
 import io.trimtab.common.app.ServiceModule;
 import io.trimtab.common.kafka.KafkaSettings;
-import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
-import io.trimtab.common.settings.Values;
 import io.trimtab.local.Ports;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +18,6 @@ import java.util.Map;
 public record Launch(List<ServiceModule> modules, Settings settings, Map<String, String> springProperties, Path dataDir, int kafkaPort) {
     public static final String ADDRESS = "server.address";
     public static final String PORT = "server.port";
-    static final Setting<Integer> EXTENDER_PORT = new Setting<>("trimtab.topology.extender-port", "0", Values.integer(0, 65_535), "");
 
     boolean embedsKafka() {
         return !settings.has(KafkaSettings.BOOTSTRAP_SERVERS);

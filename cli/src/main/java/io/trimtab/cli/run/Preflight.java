@@ -7,6 +7,7 @@ import io.trimtab.common.kafka.KafkaSettings;
 import io.trimtab.common.kafka.TopicAdmin;
 import io.trimtab.kube.KubeSettings;
 import io.trimtab.local.Ports;
+import io.trimtab.topology.TopologyModule;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -37,7 +38,7 @@ final class Preflight {
         InetAddress address = ownAddress(launch.address());
         checkPort("--port", address, launch.port(), flagsByPort);
         if (launch.runs("topology")) {
-            checkPort("--extender-port", address, launch.settings().get(Launch.EXTENDER_PORT).toString(), flagsByPort);
+            checkPort("--extender-port", address, launch.settings().get(TopologyModule.EXTENDER_PORT).toString(), flagsByPort);
         }
         if (launch.embedsKafka()) {
             checkPort("--kafka-port", ownAddress(Ports.LOOPBACK), Integer.toString(launch.kafkaPort()), flagsByPort);

@@ -8,6 +8,7 @@ import io.trimtab.common.app.ServiceModule;
 import io.trimtab.common.kafka.KafkaSettings;
 import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
+import io.trimtab.topology.TopologyModule;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +67,7 @@ public final class RunCommand implements Callable<Integer> {
             flags.put(Safety.DRY_RUN.key(), "true");
         }
         Optional.ofNullable(bootstrapServers).ifPresent(given -> flags.put(KafkaSettings.BOOTSTRAP_SERVERS.key(), given));
-        Optional.ofNullable(extenderPort).ifPresent(given -> flags.put(Launch.EXTENDER_PORT.key(), given.toString()));
+        Optional.ofNullable(extenderPort).ifPresent(given -> flags.put(TopologyModule.EXTENDER_PORT.key(), given.toString()));
         return kube.addTo(config.settings()).with(flags);
     }
 

@@ -12,6 +12,10 @@
   <artifactId>e2e</artifactId>
   <description>Tests across services, and the benchmarks.</description>
 
+  <properties>
+    <excludedGroups>long</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.trimtab</groupId>

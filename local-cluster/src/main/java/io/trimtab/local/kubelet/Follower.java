@@ -17,7 +17,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lists and then watches one collection on a thread of its own, and lists again whenever the watch fails. */
-final class Follower implements AutoCloseable {
+public final class Follower implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Follower.class);
     private static final long RETRY_MILLIS = 250;
 
@@ -28,13 +28,13 @@ final class Follower implements AutoCloseable {
     private volatile @Nullable Watch current;
     private String version = "";
 
-    Follower(KubeRequest collection, Consumer<List<ObjectNode>> onList, BiConsumer<Watch.Event, ObjectNode> onChange) {
+    public Follower(KubeRequest collection, Consumer<List<ObjectNode>> onList, BiConsumer<Watch.Event, ObjectNode> onChange) {
         this.collection = collection;
         this.onList = onList;
         this.onChange = onChange;
     }
 
-    void start(String name) {
+    public void start(String name) {
         var thread = new Thread(this::run, name);
         thread.setDaemon(true);
         thread.start();

@@ -1,0 +1,171 @@
+package io.trimtab.console;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.action.Command;
+import io.trimtab.common.action.Hold;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.action.Target;
+import io.trimtab.common.action.Verdict;
+import io.trimtab.common.bus.Status;
+import io.trimtab.common.decide.Held;
+import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.NodeFacts;
+import io.trimtab.common.model.Nrt;
+import io.trimtab.common.model.Pod;
+import io.trimtab.common.model.Report;
+import io.trimtab.common.model.Stored;
+import io.trimtab.common.model.Vpa;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.common.view.Store;
+import io.trimtab.common.view.View;
+import io.trimtab.console.api.Explanation;
+import io.trimtab.testing.Manifests;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What a console might know, set by a test. It starts with a small shop and every service ready. */
+final class Scene implements Knowledge {
+    static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
+    static final Command EVICT = new Command.EvictPod(null, null, false);
+    static final List<String> SERVICES = List.of("watcher", "health", "updater", "labeller", "topology", "actuator", "console");
+
+    private static final String SHOP = """
+            {apiVersion: v1, kind: Node, metadata: {name: n1, uid: n1-uid}, status: {conditions: [{type: Ready, status: "True"}], nodeInfo: {bootID: second}}}
+            ---
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {namespace: shop, name: web, uid: d}
+            spec: {replicas: 2, selector: {matchLabels: {app: web}}}
+            ---
+            apiVersion: apps/v1
+            kind: ReplicaSet
+            metadata: {namespace: shop, name: web-a, uid: r, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: d, controller: true}]}
+            spec: {replicas: 2, selector: {matchLabels: {app: web}}}
+            """;
+
+    final Store store = new Store();
+    final History history = new History(1000);
+    volatile Trust trust = Trust.FULL;
+    private int orders;
+
+    Scene() {
+        put(Manifests.objects(SHOP).toArray(Stored[]::new));
+        put(vpa("web", "InPlaceOrRecreate"), pod("web-1", "uid-1", "100m"), pod("web-2", "uid-2", "500m"));
+        SERVICES.forEach(service -> heartbeat(service, "a", 2, null, Map.of()));
+    }
+
+    static Pod pod(String name, String uid, String cpu) {
+        return Manifests.object(Pod.class, """
+                apiVersion: v1
+                kind: Pod
+                metadata:
+                  {namespace: shop, name: %s, uid: %s, labels: {app: web},
+                   ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-a, uid: r, controller: true}]}
+                spec: {nodeName: n1, containers: [{name: app, resources: {requests: {cpu: %s, memory: 300Mi}}}]}
+                status: {phase: Running, qosClass: Burstable, conditions: [{type: Ready, status: "True"}]}
+                """.formatted(name, uid, cpu));
+    }
+
+    /** A copy under any name, even one that the API server would refuse. */
+    static Pod renamed(Pod pod, String name, String node) {
+        return new Pod(pod.namespace(), name, "uid-" + name, pod.labels(), pod.annotations(), pod.owner(), null, null, node, pod.containers(), List.of(),
+                pod.scheduling(), pod.phase(), pod.qosClass(), null, null, pod.ready(), null, null);
+    }
+
+    static Vpa vpa(String target, String mode) {
+        return Manifests.object(Vpa.class, """
+                apiVersion: autoscaling.k8s.io/v1
+                kind: VerticalPodAutoscaler
+                metadata: {namespace: shop, name: web, uid: vpa-uid}
+                spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: %s}, updatePolicy: {updateMode: "%s"}}
+                status:
+                  recommendation:
+                    containerRecommendations:
+                    - {containerName: app, lowerBound: {cpu: 400m, memory: 200Mi}, target: {cpu: 550m, memory: 262144k}, upperBound: {cpu: 800m, memory: 1Gi}}
+                """.formatted(target, mode));
+    }
+
+    static NodeFacts facts(String node, String bootId, List<String> problems, NodeFacts.PinStatus... pins) {
+        return new NodeFacts(node, new NodeFacts.Spec(NOW.minusSeconds(30), bootId, "0-1", "static", null, null, null, List.of(), problems, null, List.of(pins)));
+    }
+
+    static Nrt cells(String node) {
+        Map<String, Long> all = Map.of("cpu", 16_000L, "memory", 64L << 30, "hugepages-1Gi", 8L << 30);
+        List<Report.Cell> cells = List.of(
+                new Report.Cell(0, all, all, Map.of("cpu", 4_000L, "memory", 20L << 30, "hugepages-1Gi", 0L), Map.of()),
+                new Report.Cell(1, all, all, Map.of("cpu", 14_000L, "memory", 58L << 30, "hugepages-1Gi", 8L << 30), Map.of()));
+        return new Nrt("", node, new Report(Report.Policy.SINGLE_NUMA_NODE, Report.Scope.CONTAINER, 8, cells, null, false, List.of()));
+    }
+
+    static Target podTarget(String name, String uid) {
+        return new Target(Target.POD, "shop", name, uid);
+    }
+
+    synchronized Scene put(Stored... objects) {
+        Stream.of(objects).forEach(store::put);
+        return this;
+    }
+
+    synchronized Scene put(Kind<?> kind, Stored object) {
+        store.put(kind, object.id(), object);
+        return this;
+    }
+
+    synchronized Scene remove(Kind<?> kind, String id) {
+        store.put(kind, id, null);
+        return this;
+    }
+
+    Scene heartbeat(String service, String instance, int secondsAgo, String problem, Map<String, String> figures) {
+        return put(Status.KIND, new Status(service, instance, NOW.minusSeconds(secondsAgo), problem, figures));
+    }
+
+    Scene hold(String service, String key, Hold hold) {
+        return put(Held.KIND, new Held(service, key, hold, NOW.minusSeconds(90)));
+    }
+
+    /** Of the updater, for the VPA {@code shop/web}. */
+    Scene outcome(int secondsAgo, Target target, Command command, Verdict.Result result) {
+        return outcome(secondsAgo, "updater", "shop/web", new Action(target, command, "OutsideRecommendedRange", "app requests 100m cpu, recommended 400m to 800m"), result);
+    }
+
+    Scene outcome(int secondsAgo, String service, String key, Action action, Verdict.Result result) {
+        history.add(outcome("order-" + orders++, NOW.minusSeconds(secondsAgo), service, key, action, result));
+        return this;
+    }
+
+    static Outcome outcome(String id, Instant at, String service, String key, Action action, Verdict.Result result) {
+        var order = new Order(id, service, key, action, at.minusMillis(40), at.minusMillis(30), at.plusSeconds(60), false);
+        return new Outcome(order, result == Verdict.Result.REFUSED
+                ? new Verdict(result, "PodDisruptionBudget", "the budget web allows no disruption now", at)
+                : new Verdict(result, "Done", "done", at));
+    }
+
+    Explanation explain(String kind, String name) {
+        return new Explainer(this, Settings.DEFAULTS).explain(kind, name);
+    }
+
+    @Override
+    public synchronized <T> T read(Function<View, T> reader) {
+        return reader.apply(store);
+    }
+
+    @Override
+    public Trust trust() {
+        return trust;
+    }
+
+    @Override
+    public History history() {
+        return history;
+    }
+
+    @Override
+    public Instant now() {
+        return NOW;
+    }
+}

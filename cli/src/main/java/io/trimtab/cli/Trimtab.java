@@ -8,6 +8,7 @@ import io.trimtab.cli.control.PauseCommand;
 import io.trimtab.cli.control.PruneCommand;
 import io.trimtab.cli.control.ResumeCommand;
 import io.trimtab.cli.demo.DemoCommand;
+import io.trimtab.cli.explain.ExplainCommand;
 import io.trimtab.cli.fit.FitCommand;
 import io.trimtab.cli.frame.Exit;
 import io.trimtab.cli.frame.StandardInput;
@@ -40,6 +41,7 @@ import picocli.CommandLine.ScopeType;
             FitCommand.class,
             FactsCommand.class,
             AgentCommand.class,
+            ExplainCommand.class,
             PauseCommand.class,
             ResumeCommand.class,
             PruneCommand.class,

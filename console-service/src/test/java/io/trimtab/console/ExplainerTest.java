@@ -171,6 +171,6 @@ class ExplainerTest {
     }
 
     private static NodeFacts.PinStatus pin(String state) {
-        return new NodeFacts.PinStatus("shop/web-2", "uid-2", state, "");
+        return new NodeFacts.PinStatus("shop/web-2", "uid-2", "uid-2", state, "");
     }
 }

@@ -9,7 +9,7 @@ import io.trimtab.console.api.Explanation.Outcome;
 import io.trimtab.console.api.Explanation.Size;
 import io.trimtab.console.api.Explanation.Step;
 import io.trimtab.console.api.Subject;
-import io.trimtab.local.manifest.Amounts;
+import io.trimtab.console.api.Amounts;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;

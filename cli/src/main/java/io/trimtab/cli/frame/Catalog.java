@@ -8,6 +8,7 @@ import io.trimtab.common.decide.Service;
 import io.trimtab.common.project.KeptAnnotations;
 import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
+import io.trimtab.console.ConsoleModule;
 import io.trimtab.health.HealthModule;
 import io.trimtab.health.HealthService;
 import io.trimtab.labeller.LabellerModule;
@@ -54,7 +55,7 @@ public final class Catalog {
         // actuator
         modules.add(new ActuatorModule());
 
-        // console
+        modules.add(new ConsoleModule());
 
         return modules;
     }

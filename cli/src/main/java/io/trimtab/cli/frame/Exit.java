@@ -2,10 +2,10 @@ package io.trimtab.cli.frame;
 
 import io.trimtab.common.BadInputException;
 import io.trimtab.common.Text;
+import io.trimtab.common.settings.Spelling;
 import io.trimtab.kube.KubeException;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -20,10 +20,8 @@ public final class Exit {
 
     public static int badUsage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
-        String message = Objects.requireNonNullElse(mistake.getMessage(), "Bad usage");
-        List<String> meant = mistake instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        String guess = meant.isEmpty() ? "" : " Did you mean " + meant.get(0) + "?";
-        command.getErr().println(Text.printable("%s.%s See `%s --help`.".formatted(message, guess, command.getCommandSpec().qualifiedName())));
+        String message = mistake instanceof UnmatchedArgumentException unmatched ? unknownWord(unmatched) : mistake.getMessage() + ".";
+        command.getErr().println(Text.printable("%s See `%s --help`.".formatted(message, command.getCommandSpec().qualifiedName())));
         return BAD_INPUT;
     }
 
@@ -49,6 +47,18 @@ public final class Exit {
             return FAILED;
         }
         return status;
+    }
+
+    private static String unknownWord(UnmatchedArgumentException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String word = mistake.getUnmatched().stream().findFirst().orElse("").replaceFirst("(?s)=.*", "");
+        if (word.startsWith("-")) {
+            List<String> options = command.getCommandSpec().options().stream().map(option -> option.longestName()).toList();
+            return "Unknown option %s; the nearest is %s.".formatted(word, Spelling.nearest(word, options));
+        }
+        return command.getSubcommands().isEmpty()
+                ? "Unexpected argument \"%s\".".formatted(word)
+                : "Unknown command \"%s\"; the nearest is %s.".formatted(word, Spelling.nearest(word, List.copyOf(command.getSubcommands().keySet())));
     }
 
     private static String describe(Throwable failure) {

@@ -6,10 +6,13 @@ import io.trimtab.common.Json;
 import io.trimtab.common.Text;
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.core.util.DefaultIndenter;
@@ -29,10 +32,18 @@ public final class OutputOptions {
         }
     }
 
+    static final class FormatName implements ITypeConverter<Format> {
+        @Override
+        public Format convert(String name) {
+            return Stream.of(Format.values()).filter(format -> format.toString().equalsIgnoreCase(name)).findFirst()
+                    .orElseThrow(() -> new TypeConversionException("\"%s\" is not text or json".formatted(name)));
+        }
+    }
+
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "text|json", order = 80, description = "The form of the result; text unless given.")
+    @Option(names = {"-o", "--output"}, paramLabel = "text|json", converter = FormatName.class, order = 80, description = "The form of the result; text unless given.")
     private Format format = Format.TEXT;
 
     public boolean isJson() {

@@ -62,7 +62,7 @@ final class JsonDocument {
             String why = String.valueOf(invalid.getOriginalMessage());
             boolean cut = invalid instanceof UnexpectedEndOfInputException || why.contains("end-of-input");
             throw new Problem(firstLine - 1 + parser.currentLocation().getLineNr(),
-                    cut ? "the file ends in the middle of a JSON value; it may have been cut short" : "not valid JSON: " + why.replaceAll(" \\(for \\w+ starting at .*", ""));
+                    cut ? "the file ends in the middle of a JSON value; it may have been cut short" : "not valid JSON: " + why.replaceAll(" \\(for \\w+ starting at .*|: enable `.*", ""));
         }
     }
 

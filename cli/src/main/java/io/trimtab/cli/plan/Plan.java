@@ -19,7 +19,7 @@ import java.util.Set;
  *
  * @param leftOut the services that were not asked, since they need something that could not be read
  */
-record Plan(List<By<Action>> actions, List<By<Hold>> holds, RequestChange change, List<String> leftOut, int nodes, int pods) {
+record Plan(List<By<Action>> actions, List<By<Hold>> holds, Totals change, List<String> leftOut, int nodes, int pods) {
     record By<T>(String service, T item) {}
 
     static Plan of(List<Service<?>> services, View view, Set<Kind<?>> unread, Instant now) {
@@ -37,6 +37,6 @@ record Plan(List<By<Action>> actions, List<By<Hold>> holds, RequestChange change
                     .forEach(action -> actions.add(new By<>(service.name(), action)));
             decision.holds().forEach(hold -> holds.add(new By<>(service.name(), hold)));
         }
-        return new Plan(actions, holds, RequestChange.of(actions, view), leftOut, view.all(Kinds.NODE).size(), view.all(Kinds.POD).size());
+        return new Plan(actions, holds, Totals.of(actions, view), leftOut, view.all(Kinds.NODE).size(), view.all(Kinds.POD).size());
     }
 }

@@ -22,7 +22,7 @@ final class PlanJson {
         plan.actions().forEach(planned -> action(actions.addObject().put("service", planned.service()), planned.item()));
         ArrayNode holds = json.putArray("holds");
         plan.holds().forEach(held -> hold(holds.addObject().put("service", held.service()), held.item()));
-        RequestChange change = plan.change();
+        Totals change = plan.change();
         json.putObject("requestChange").put("pods", change.pods()).put("cpuMillicores", change.cpu()).put("memoryBytes", change.memory());
         if (!plan.leftOut().isEmpty()) {
             plan.leftOut().forEach(json.putArray("leftOut")::add);

@@ -5,6 +5,7 @@ import io.trimtab.cli.frame.Words;
 import io.trimtab.common.action.Action;
 import io.trimtab.common.action.Hold;
 import io.trimtab.common.action.Target;
+import io.trimtab.updater.UpdaterService;
 import java.io.PrintWriter;
 
 /** A plan for people: what would be done, what is held back, and the sum of it. */
@@ -32,7 +33,7 @@ final class PlanText {
             out.println();
         }
         out.println(summary(plan));
-        if (!plan.leftOut().contains("updater")) {
+        if (!plan.leftOut().contains(UpdaterService.NAME)) {
             out.println(plan.change().describe());
         }
     }

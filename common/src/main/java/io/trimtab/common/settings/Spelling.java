@@ -4,11 +4,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Finds what a mistyped key was meant to be. */
-final class Spelling {
+/** Finds what a mistyped key or word was meant to be. */
+public final class Spelling {
     private Spelling() {}
 
-    static String nearest(String typed, List<String> known) {
+    public static String nearest(String typed, List<String> known) {
         return known.stream()
                 .map(key -> withNameFrom(typed, key))
                 .min(Comparator.comparingInt(key -> editDistance(Settings.relaxed(typed), Settings.relaxed(key))))

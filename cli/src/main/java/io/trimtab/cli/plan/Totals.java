@@ -15,13 +15,13 @@ import java.util.List;
  * @param cpu millicores
  * @param memory bytes
  */
-record RequestChange(int pods, long cpu, long memory) {
+record Totals(int pods, long cpu, long memory) {
     private static final List<String> BINARY_UNITS = List.of("", "Ki", "Mi", "Gi", "Ti");
 
-    static RequestChange of(List<Plan.By<Action>> actions, View view) {
+    static Totals of(List<Plan.By<Action>> actions, View view) {
         List<Action> updates = actions.stream().filter(by -> by.service().equals(UpdaterService.NAME)).map(Plan.By::item).toList();
         RequestGrowth growth = RequestGrowth.of(updates, view);
-        return new RequestChange(updates.size(), growth.cpuMillis(), growth.memoryBytes());
+        return new Totals(updates.size(), growth.cpuMillis(), growth.memoryBytes());
     }
 
     String describe() {

@@ -9,6 +9,7 @@ import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Selector;
 import io.trimtab.common.model.Vpa;
 import io.trimtab.common.model.Workload;
+import io.trimtab.common.rules.Owners;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -5,6 +5,7 @@ import io.trimtab.common.action.Command;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Resources;
+import io.trimtab.common.rules.Owners;
 import io.trimtab.common.view.View;
 import java.math.BigInteger;
 import java.util.ArrayList;

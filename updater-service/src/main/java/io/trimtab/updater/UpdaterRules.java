@@ -19,6 +19,7 @@ import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Unknown;
 import io.trimtab.common.model.Vpa;
 import io.trimtab.common.model.Workload;
+import io.trimtab.common.rules.Owners;
 import io.trimtab.common.view.Change;
 import io.trimtab.common.view.View;
 import java.time.Duration;

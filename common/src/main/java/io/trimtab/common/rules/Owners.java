@@ -1,4 +1,4 @@
-package io.trimtab.updater;
+package io.trimtab.common.rules;
 
 import io.trimtab.common.model.Api;
 import io.trimtab.common.model.Kinds;
@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Walks owner references, up and down, at a cost that depends on one workload and not on its namespace. */
-record Owners(View view) {
+public record Owners(View view) {
     private static final Index<Pod> PODS_BY_OWNER = new Index<>(Kinds.POD, pod -> id(pod.namespace(), pod.owner()));
     /** A chain ends at the first custom kind, so only built-in kinds lie below a top owner. */
     private static final Index<Workload> BUILT_IN_BY_OWNER = new Index<>(Kinds.WORKLOAD, workload -> isBuiltIn(workload.kind()) ? id(workload.namespace(), workload.owner()) : null);
@@ -25,31 +25,31 @@ record Owners(View view) {
     private static final Index<Api> SCALABLE_APIS = new Index<>(Kinds.API, api -> api.scale() == null ? null : api.group() + "/" + api.kind());
 
     /** The id of the workload that a reference names. */
-    static @Nullable String id(String namespace, @Nullable Owner owner) {
+    public static @Nullable String id(String namespace, @Nullable Owner owner) {
         return owner == null ? null : Workload.id(namespace, owner.kind(), owner.name());
     }
 
-    static boolean isBuiltIn(String kind) {
+    public static boolean isBuiltIn(String kind) {
         return Workload.BUILT_IN_KINDS.contains(kind);
     }
 
-    @Nullable Workload find(String namespace, @Nullable Owner owner) {
+    public @Nullable Workload find(String namespace, @Nullable Owner owner) {
         String id = id(namespace, owner);
         return id == null ? null : view.get(Kinds.WORKLOAD, id);
     }
 
-    @Nullable Unknown unreadable(String namespace, @Nullable Owner owner) {
+    public @Nullable Unknown unreadable(String namespace, @Nullable Owner owner) {
         String id = id(namespace, owner);
         return id == null ? null : view.unknown(Kinds.WORKLOAD, id);
     }
 
     /** Whether a chain of owners goes on to this one: it is built in, or has {@code /scale}. */
-    boolean counts(String namespace, Owner owner) {
+    public boolean counts(String namespace, Owner owner) {
         return isBuiltIn(owner.kind()) || find(namespace, owner) != null || !view.find(SCALABLE_APIS, owner.group() + "/" + owner.kind()).isEmpty();
     }
 
     /** The references from this one upwards, as far as they can be followed. A cycle ends with its first repeat. */
-    List<Owner> chain(String namespace, @Nullable Owner first) {
+    public List<Owner> chain(String namespace, @Nullable Owner first) {
         var chain = new ArrayList<Owner>();
         var seen = new HashSet<String>();
         Owner next = first;
@@ -61,12 +61,12 @@ record Owners(View view) {
         return chain;
     }
 
-    Collection<Workload> children(String workloadId) {
+    public Collection<Workload> children(String workloadId) {
         return view.find(BUILT_IN_BY_OWNER, workloadId);
     }
 
     /** A top owner and every workload below it. */
-    List<Workload> family(Workload top) {
+    public List<Workload> family(Workload top) {
         var family = new ArrayList<>(List.of(top));
         for (int i = 0; i < family.size(); i++) {
             children(family.get(i).id()).stream().filter(child -> !child.equals(top)).sorted(Comparator.comparing(Workload::id)).forEach(family::add);
@@ -74,16 +74,16 @@ record Owners(View view) {
         return family;
     }
 
-    Collection<Pod> pods(Workload controller) {
+    public Collection<Pod> pods(Workload controller) {
         return view.find(PODS_BY_OWNER, controller.id());
     }
 
-    Collection<Vpa> vpasOn(@Nullable String workloadId) {
+    public Collection<Vpa> vpasOn(@Nullable String workloadId) {
         return workloadId == null ? List.of() : view.find(VPAS_BY_TARGET, workloadId);
     }
 
     /** The VPAs that target this owner or one above it. At most one of them controls the pods below. */
-    List<Vpa> vpasAbove(String namespace, @Nullable Owner owner) {
+    public List<Vpa> vpasAbove(String namespace, @Nullable Owner owner) {
         return chain(namespace, owner).stream().flatMap(link -> vpasOn(id(namespace, link)).stream()).toList();
     }
 }

@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Which pods their node's agent should confine to the reserved CPUs. What is not known never takes a pin away. */
-record Pins(TopologyConfig config, Context context) {
+record Pins(TopologyConfig config, Context context, UnorderedPins unordered) {
     boolean wanted(Pod pod) {
         return config.pin() && pod.nodeName() != null && pod.phase().equals("Running") && config.platform().includes(pod, context.view());
     }
@@ -32,21 +32,23 @@ record Pins(TopologyConfig config, Context context) {
         View view = context.view();
         Pod pod = view.get(Kinds.POD, podId);
         Pin pinned = view.get(Kinds.PIN, podId);
+        String reportedOn = unordered.take(podId);
+        String pinnedOn = pinned == null ? reportedOn : pinned.node();
         if (pod != null && wanted(pod)) {
-            return pin(pod, requireNonNull(pod.nodeName()), pinned);
+            return pin(pod, requireNonNull(pod.nodeName()), pinned, pinnedOn);
         }
-        if (pinned == null || view.unknown(Kinds.POD, podId) != null) {
+        if (pinnedOn == null || view.unknown(Kinds.POD, podId) != null) {
             return Decision.NOTHING;
         }
         if (pod == null || pod.isFinished()) {
-            return unpin(pinned, "PodGone", "the pod no longer runs").build();
+            return unpin(podId, pinnedOn, "PodGone", "the pod no longer runs").build();
         }
         if (!config.pin()) {
-            return unpin(pinned, "PinningOff", "Trimtab is no longer set to pin platform pods").build();
+            return unpin(podId, pinnedOn, "PinningOff", "Trimtab is no longer set to pin platform pods").build();
         }
         return config.platform().protection(pod, view, context.live()).isPresent()
                 ? Decision.NOTHING
-                : unpin(pinned, "NotPlatformPod", "it is no longer a platform pod").build();
+                : unpin(podId, pinnedOn, "NotPlatformPod", "it is no longer a platform pod").build();
     }
 
     static Target target(String podId) {
@@ -54,7 +56,7 @@ record Pins(TopologyConfig config, Context context) {
         return new Target(Target.POD, parts[0], parts[1], parts.length > 2 ? parts[2] : "");
     }
 
-    private Decision pin(Pod pod, String node, @Nullable Pin pinned) {
+    private Decision pin(Pod pod, String node, @Nullable Pin pinned, @Nullable String pinnedOn) {
         NodeFacts facts = context.view().get(Kinds.NODE_FACTS, node);
         Unknown unreadable = context.view().unknown(Kinds.NODE_FACTS, node);
         if (facts == null) {
@@ -64,7 +66,7 @@ record Pins(TopologyConfig config, Context context) {
         }
         String policy = facts.spec().cpuManagerPolicy();
         if (!"static".equals(policy)) {
-            return hold(pod, policy == null ? null : pinned, "CpuPolicyNotStatic", "the CPU manager policy of node %s is %s, not static".formatted(node, Objects.requireNonNullElse(policy, "unknown")));
+            return hold(pod, policy == null ? null : pinnedOn, "CpuPolicyNotStatic", "the CPU manager policy of node %s is %s, not static".formatted(node, Objects.requireNonNullElse(policy, "unknown")));
         }
         CpuSet reserved;
         try {
@@ -73,7 +75,7 @@ record Pins(TopologyConfig config, Context context) {
             return hold(pod, null, Hold.INVALID_OBJECT, "the reserved CPUs of node %s: %s".formatted(node, Text.cause(invalid)));
         }
         if (reserved.isEmpty()) {
-            return hold(pod, pinned, "NoReservedCpus", "the kubelet of node %s names no reservedSystemCPUs".formatted(node));
+            return hold(pod, pinnedOn, "NoReservedCpus", "the kubelet of node %s names no reservedSystemCPUs".formatted(node));
         }
         var pin = new Pin(node, pod.fullName(), pod.uid(), pod.annotations().getOrDefault(Pod.MIRROR_ANNOTATION, pod.uid()), qosClass(pod), reserved.toString());
         if (pin.equals(pinned)) {
@@ -83,13 +85,13 @@ record Pins(TopologyConfig config, Context context) {
         return new Decision.Builder().act(new Action(Target.of(pod), new Command.PinPod(pin), "PlatformPod", message)).build();
     }
 
-    /** @param lapsed a pin to take away for the same reason */
-    private static Decision hold(Pod pod, @Nullable Pin lapsed, String reason, String message) {
-        return (lapsed == null ? new Decision.Builder() : unpin(lapsed, reason, message)).hold(new Hold(Target.of(pod), reason, message)).build();
+    /** @param lapsedOn the node of a pin to take away for the same reason */
+    private static Decision hold(Pod pod, @Nullable String lapsedOn, String reason, String message) {
+        return (lapsedOn == null ? new Decision.Builder() : unpin(pod.id(), lapsedOn, reason, message)).hold(new Hold(Target.of(pod), reason, message)).build();
     }
 
-    private static Decision.Builder unpin(Pin pin, String reason, String message) {
-        return new Decision.Builder().act(new Action(target(pin.id()), new Command.UnpinPod(pin.node()), reason, message));
+    private static Decision.Builder unpin(String podId, String node, String reason, String message) {
+        return new Decision.Builder().act(new Action(target(podId), new Command.UnpinPod(node), reason, message));
     }
 
     /** Only a hand-written status lacks it. */

@@ -57,7 +57,7 @@ public final class TopologyRules implements Rules {
         this.nodes = new Nodes(config, view, claims::on);
         this.gate = new Gate(context, nodes, claims);
         this.filteredPods = new FilteredPods(context, nodes);
-        this.pins = new Pins(config, context);
+        this.pins = new Pins(config, context, new UnorderedPins(view));
     }
 
     static TopologyRules start(TopologyConfig config, Context context, Supplier<Optional<String>> ownUrl) {
@@ -65,6 +65,9 @@ public final class TopologyRules implements Rules {
         if (rules.leads()) {
             rules.claims.restore();
             rules.filteredPods.restore();
+            if (context.live()) {
+                context.view().all(Kinds.NODE_FACTS).forEach(rules.pins.unordered()::reported);
+            }
             context.view().all(Kinds.POD).forEach(pod -> rules.gate.podChanged(null, pod));
         }
         return rules;
@@ -84,6 +87,7 @@ public final class TopologyRules implements Rules {
         nodes.names().stream().sorted().forEach(keys::add);
         view.all(Kinds.POD).stream().filter(this::concerns).map(Pod::id).sorted().forEach(keys::add);
         view.all(Kinds.PIN).stream().map(Pin::id).sorted().forEach(keys::add);
+        pins.unordered().ids().stream().sorted().forEach(keys::add);
         return keys;
     }
 
@@ -210,6 +214,10 @@ public final class TopologyRules implements Rules {
     }
 
     private void factsChanged(String node) {
+        NodeFacts facts = view.get(Kinds.NODE_FACTS, node);
+        if (facts != null) {
+            pins.unordered().reported(facts).forEach(context::wake);
+        }
         if (config.pin()) {
             view.find(Occupant.BY_NODE, node).stream().filter(pins::wanted).map(Pod::id).sorted().forEach(context::wake);
         }

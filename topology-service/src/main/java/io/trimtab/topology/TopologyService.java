@@ -13,7 +13,6 @@ import io.trimtab.common.model.Pod;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.common.view.View;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,19 +59,16 @@ public final class TopologyService implements Service<TopologyRules> {
 
     @Override
     public List<Input> inputs() {
-        var inputs = new ArrayList<>(List.of(
+        return List.of(
                 Input.whole(Topic.WORKLOAD_PODS, Kinds.POD),
                 Input.whole(Topic.NODES, Kinds.NODE),
                 Input.whole(Topic.CNRS, Kinds.CNR),
                 Input.whole(Topic.TOPOLOGIES, Kinds.NRT),
                 Input.whole(Topic.PINS, Kinds.PIN),
                 Input.whole(Topic.CLUSTER, Kinds.NAMESPACE),
-                Input.whole(Topic.PLACEMENTS, Leader.KIND)));
-        // Facts are large, and only pinning reads them.
-        if (config.pin()) {
-            inputs.add(Input.whole(Topic.NODE_FACTS, Kinds.NODE_FACTS));
-        }
-        return inputs;
+                Input.whole(Topic.PLACEMENTS, Leader.KIND),
+                // Even with pinning off: they name the pins that are still to be undone.
+                Input.whole(Topic.NODE_FACTS, Kinds.NODE_FACTS));
     }
 
     @Override

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a node's agent read from its host. A null or empty field is not known. */
@@ -13,6 +14,11 @@ public record NodeFacts(String node, Spec spec) implements Stored {
     @Override
     public String id() {
         return node;
+    }
+
+    /** Nodes have the same few hundred names, which would otherwise be most of a view's memory. Null is absent. */
+    private static List<String> shared(List<String> names) {
+        return names.stream().filter(Objects::nonNull).map(String::intern).toList();
     }
 
     /** The {@code spec} of the public NodeFacts object. */
@@ -47,7 +53,11 @@ public record NodeFacts(String node, Spec spec) implements Stored {
     public record Cpu(
             List<String> flags,
             @Nullable String online,
-            @Nullable Integer threadsPerCore) {}
+            @Nullable Integer threadsPerCore) {
+        public Cpu {
+            flags = shared(flags);
+        }
+    }
 
     /**
      * One NUMA cell.
@@ -86,9 +96,20 @@ public record NodeFacts(String node, Spec spec) implements Stored {
             @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET) @Nullable
             List<String> hyperv,
 
-            @Nullable Boolean realtime) {}
+            @Nullable Boolean realtime) {
+        public Libvirt {
+            usableModels = shared(usableModels);
+            unusableModels = shared(unusableModels);
+            features = shared(features);
+            machineTypes = shared(machineTypes);
+        }
+    }
 
-    public record HostModel(@Nullable String name, @Nullable String vendor, List<String> requiredFeatures) {}
+    public record HostModel(@Nullable String name, @Nullable String vendor, List<String> requiredFeatures) {
+        public HostModel {
+            requiredFeatures = shared(requiredFeatures);
+        }
+    }
 
     /**
      * The time-stamp counter.

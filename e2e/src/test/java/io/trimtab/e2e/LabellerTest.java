@@ -17,6 +17,7 @@ import io.trimtab.local.AuditEntry;
 import io.trimtab.local.ChildProcess;
 import io.trimtab.local.ClusterOptions;
 import io.trimtab.local.manifest.Manifests;
+import io.trimtab.local.manifest.PodManifest;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +38,7 @@ import tools.jackson.databind.node.ObjectNode;
 class LabellerTest {
     private static final String NODE = "w1";
     private static final String SMT = "trimtab.io/smt";
+    private static final String PLATFORM = "app.starlingx.io/component";
     private static final String WESTMERE = "cpu-model.node.kubevirt.io/Westmere";
 
     @RegisterExtension
@@ -52,7 +54,7 @@ class LabellerTest {
         broker = bed.closing(new WipeableBroker(bed.dir().resolve("kafka"), Map.of()));
         host = FakeHost.in(bed.dir().resolve("host"));
         bed.cluster().apply(Manifests.node(NODE).label("cpu-model.node.kubevirt.io/Skylake-Server", "true").label("team", "storage"));
-        trimtab = bed.trimtab("watcher,labeller,actuator").set("trimtab.kafka.bootstrap-servers=" + broker.bootstrapServers());
+        trimtab = bed.trimtab("watcher,labeller,topology,actuator").set("trimtab.platform.pin=true", "trimtab.platform.namespaces=infra", "trimtab.kafka.bootstrap-servers=" + broker.bootstrapServers());
         agent = startAgent();
         trimtab.start();
         eventually(() -> assertThat(labels()).containsKey(SMT));
@@ -109,14 +111,29 @@ class LabellerTest {
     }
 
     @Test
+    @Order(5)
+    void pinsPlatformPodsAndUndoesItWhenOneStopsBeingOne() {
+        String uid = startPod(Manifests.pod("shop", "mesh").podLabel(PLATFORM, "platform"));
+        eventually(() -> assertThat(host.cpusOf(uid)).isEqualTo(FakeHost.RESERVED_CPUS));
+
+        bed.cluster().kube().object(ApiResource.PODS, "shop", "mesh").mergePatch(labelPatch(PLATFORM, null));
+
+        eventually(() -> assertThat(host.cpusOf(uid)).isEqualTo(FakeHost.ALL_CPUS));
+    }
+
+    @Test
     @Order(9)
     void writesNothingOnceTheAgentAndKafkasDataAreGone() throws IOException {
+        String kept = startPod(Manifests.pod("infra", "dns"));
+        String lapsed = startPod(Manifests.pod("shop", "proxy").podLabel(PLATFORM, "platform"));
+        eventually(() -> assertThat(List.of(host.cpusOf(kept), host.cpusOf(lapsed))).containsOnly(FakeHost.RESERVED_CPUS));
         Map<String, String> before = labels();
         Instant start = Instant.now();
         agent.close();
 
         broker.close();
         eventually(() -> assertThat(trimtab.get("/readyz").statusCode()).isEqualTo(503));
+        bed.cluster().kube().object(ApiResource.PODS, "shop", "proxy").mergePatch(labelPatch(PLATFORM, null));
         broker.start();
         trimtab.awaitReady();
 
@@ -127,11 +144,21 @@ class LabellerTest {
         host.write("sys/devices/system/cpu/cpu0/topology/thread_siblings_list", "0\n");
         agent = startAgent();
         eventually(() -> assertThat(labels()).containsEntry(SMT, "false"));
+        // Only the host remembered these pins.
+        eventually(() -> assertThat(host.cpusOf(lapsed)).isEqualTo(FakeHost.ALL_CPUS));
+        assertThat(host.cpusOf(kept)).isEqualTo(FakeHost.RESERVED_CPUS);
+    }
+
+    /** Returns its UID. */
+    private static String startPod(PodManifest pod) {
+        String uid = bed.cluster().apply(pod.onNode(NODE).json()).at("/metadata/uid").asString();
+        host.startPod(uid);
+        return uid;
     }
 
     private static ChildProcess startAgent() {
         List<String> arguments = List.of("agent", "--node", NODE, "--host-root", host.root().toString(), "--bootstrap-servers", broker.bootstrapServers(),
-                "--set", KafkaSettings.TOPIC_PREFIX.key() + "=" + trimtab.settings().get(KafkaSettings.TOPIC_PREFIX));
+                "--set", "trimtab.agent.repair-interval=500ms", "--set", KafkaSettings.TOPIC_PREFIX.key() + "=" + trimtab.settings().get(KafkaSettings.TOPIC_PREFIX));
         return bed.closing(ChildProcess.start("agent", ChildProcess.java(Trimtab.class.getName(), arguments), Map.of(), bed.plane().logDir()));
     }
 
@@ -139,11 +166,15 @@ class LabellerTest {
         return bed.cluster().nodeLabels(NODE);
     }
 
-    /** Null removes it. */
     private static void label(String key, String value) {
+        bed.cluster().kube().object(ApiResource.NODES, NODE).mergePatch(labelPatch(key, value));
+    }
+
+    /** Null removes it. */
+    private static ObjectNode labelPatch(String key, String value) {
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         patch.putObject("metadata").putObject("labels").put(key, value);
-        bed.cluster().kube().object(ApiResource.NODES, NODE).mergePatch(patch);
+        return patch;
     }
 
     private static List<AuditEntry> nodeWrites(Instant since) {

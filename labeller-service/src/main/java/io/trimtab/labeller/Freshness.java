@@ -25,7 +25,10 @@ final class Freshness {
         String factsBoot = Objects.requireNonNullElse(facts.bootId(), "");
         String nodeBoot = Objects.requireNonNullElse(node.bootId(), "");
         if (!factsBoot.isEmpty() && !nodeBoot.isEmpty()) {
-            return factsBoot.equals(nodeBoot) ? Optional.empty() : Optional.of("its facts are from boot %s, and the Node reports boot %s".formatted(factsBoot, nodeBoot));
+            return factsBoot.equals(nodeBoot)
+                    ? Optional.empty()
+                    : Optional.of(
+                            "its facts are from boot %s, and the Node reports boot %s".formatted(factsBoot, nodeBoot));
         }
         boolean replaced = owners.stream().anyMatch(owner -> !owner.uid().equals(node.uid()));
         Instant observed = facts.observedAt();

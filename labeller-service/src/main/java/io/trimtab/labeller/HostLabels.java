@@ -29,11 +29,17 @@ final class HostLabels {
             }
         }
         if (!facts.cells().isEmpty()) {
-            wanted.put(LabelFamily.NUMA_CELLS, "", Long.toString(facts.cells().stream().filter(HostLabels::hasCpus).count()));
-            wanted.each(LabelFamily.HUGEPAGES, facts.cells().stream()
-                    .flatMap(cell -> cell.hugepages().entrySet().stream())
-                    .filter(pages -> pages.getValue() > 0)
-                    .map(Map.Entry::getKey));
+            wanted.put(
+                    LabelFamily.NUMA_CELLS,
+                    "",
+                    Long.toString(
+                            facts.cells().stream().filter(HostLabels::hasCpus).count()));
+            wanted.each(
+                    LabelFamily.HUGEPAGES,
+                    facts.cells().stream()
+                            .flatMap(cell -> cell.hugepages().entrySet().stream())
+                            .filter(pages -> pages.getValue() > 0)
+                            .map(Map.Entry::getKey));
         }
     }
 

@@ -39,8 +39,14 @@ final class KubeVirtLabels {
             features();
             hostModel();
         } else {
-            wanted.know(LabelFamily.CPU_MODEL, LabelFamily.CPU_MODEL_MIGRATION, LabelFamily.CPU_FEATURE, LabelFamily.HOST_MODEL,
-                    LabelFamily.HOST_MODEL_FEATURE, LabelFamily.CPU_VENDOR, LabelFamily.OBSOLETE_HOST_MODEL);
+            wanted.know(
+                    LabelFamily.CPU_MODEL,
+                    LabelFamily.CPU_MODEL_MIGRATION,
+                    LabelFamily.CPU_FEATURE,
+                    LabelFamily.HOST_MODEL,
+                    LabelFamily.HOST_MODEL_FEATURE,
+                    LabelFamily.CPU_VENDOR,
+                    LabelFamily.OBSOLETE_HOST_MODEL);
         }
         machineTypesAndTimer();
         confidentialComputing();
@@ -57,7 +63,8 @@ final class KubeVirtLabels {
     }
 
     private void models() {
-        List<String> all = Stream.concat(libvirt.usableModels().stream(), libvirt.unusableModels().stream()).toList();
+        List<String> all = Stream.concat(libvirt.usableModels().stream(), libvirt.unusableModels().stream())
+                .toList();
         if (!all.isEmpty() && policy instanceof VmPolicy.Known known) {
             wanted.each(LabelFamily.CPU_MODEL, libvirt.usableModels().stream().filter(known::isCurrent));
             wanted.each(LabelFamily.CPU_MODEL_MIGRATION, all.stream().filter(known::isCurrent));
@@ -107,14 +114,19 @@ final class KubeVirtLabels {
         boolean encryptedState = libvirt.sev() && libvirt.sevMaxEsGuests() > 0;
         wanted.flag(LabelFamily.SEV, libvirt.sev());
         wanted.flag(LabelFamily.SEV_ES, encryptedState);
-        wanted.flag(LabelFamily.SEV_SNP, encryptedState && libvirt.launchSecurity().contains("sev-snp"));
+        wanted.flag(
+                LabelFamily.SEV_SNP, encryptedState && libvirt.launchSecurity().contains("sev-snp"));
         wanted.flag(LabelFamily.TDX, libvirt.tdx());
         wanted.flag(LabelFamily.S390_PV, libvirt.s390Pv());
     }
 
     private void guestArchitectures(String arch) {
         if (policy instanceof VmPolicy.Known known) {
-            wanted.each(LabelFamily.VM_ARCH, known.crossArchitecture() ? Stream.concat(Stream.of(arch), libvirt.emulatedArchs().stream()) : Stream.empty());
+            wanted.each(
+                    LabelFamily.VM_ARCH,
+                    known.crossArchitecture()
+                            ? Stream.concat(Stream.of(arch), libvirt.emulatedArchs().stream())
+                            : Stream.empty());
         }
     }
 

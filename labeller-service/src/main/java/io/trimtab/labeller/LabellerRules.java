@@ -36,14 +36,21 @@ final class LabellerRules implements Rules {
 
     @Override
     public Collection<String> keys() {
-        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream().filter(unknown -> unknown.is(Kinds.NODE_FACTS)).map(Unknown::objectId);
-        return Stream.concat(view.all(Kinds.NODE_FACTS).stream().map(NodeFacts::node), unreadable).distinct().sorted().toList();
+        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream()
+                .filter(unknown -> unknown.is(Kinds.NODE_FACTS))
+                .map(Unknown::objectId);
+        return Stream.concat(view.all(Kinds.NODE_FACTS).stream().map(NodeFacts::node), unreadable)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     @Override
     public void changed(Change change) {
         for (Stored side : change.sides()) {
-            String kind = side instanceof Unknown unknown ? unknown.kind() : change.kind().name();
+            String kind = side instanceof Unknown unknown
+                    ? unknown.kind()
+                    : change.kind().name();
             if (kind.equals(Kinds.KUBEVIRT.name())) {
                 keys().forEach(context::wake);
             } else if (kind.equals(Kinds.NODE.name()) || kind.equals(Kinds.NODE_FACTS.name())) {
@@ -68,7 +75,8 @@ final class LabellerRules implements Rules {
         owners.forEach(decision::remember);
         Unknown unreadable = node == null ? view.unknown(Kinds.NODE, name) : unreadableFacts;
         if (unreadable != null) {
-            decision.hold(new Hold(subject(name), Hold.INVALID_OBJECT, "its labels stay as they are: " + unreadable.describe()));
+            decision.hold(new Hold(
+                    subject(name), Hold.INVALID_OBJECT, "its labels stay as they are: " + unreadable.describe()));
         }
         return decision.build();
     }

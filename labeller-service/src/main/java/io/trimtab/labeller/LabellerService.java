@@ -8,7 +8,6 @@ import io.trimtab.common.decide.Rules;
 import io.trimtab.common.decide.Service;
 import io.trimtab.common.model.Kind;
 import io.trimtab.common.model.Kinds;
-import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +38,10 @@ public final class LabellerService implements Service<Rules> {
 
     @Override
     public List<Input> inputs() {
-        return List.of(Input.sharded(Topic.NODES, Kinds.NODE), Input.sharded(Topic.NODE_FACTS, Kinds.NODE_FACTS), Input.whole(Topic.CLUSTER, Kinds.KUBEVIRT));
+        return List.of(
+                Input.sharded(Topic.NODES, Kinds.NODE),
+                Input.sharded(Topic.NODE_FACTS, Kinds.NODE_FACTS),
+                Input.whole(Topic.CLUSTER, Kinds.KUBEVIRT));
     }
 
     @Override

@@ -44,12 +44,18 @@ final class NodeLabelling {
         if (config.kubeVirtLabels() && libvirt != null) {
             KubeVirtLabels.add(libvirt, policy, wanted);
             if (policy instanceof VmPolicy.Unreadable unreadable) {
-                decision.hold(new Hold(target, Hold.INVALID_OBJECT, "CPU model and architecture labels stay as they are: " + unreadable.kubeVirt().describe()));
+                decision.hold(new Hold(
+                        target,
+                        Hold.INVALID_OBJECT,
+                        "CPU model and architecture labels stay as they are: "
+                                + unreadable.kubeVirt().describe()));
             }
         }
 
         Optional<Command.LabelNode> change = wanted.changeTo(node);
-        Optional<Hold> stop = skipped().or(() -> foreign.or(() -> Freshness.tooOld(facts, config.maxFactsAge(), now)).map(this::stale));
+        Optional<Hold> stop = skipped()
+                .or(() -> foreign.or(() -> Freshness.tooOld(facts, config.maxFactsAge(), now))
+                        .map(this::stale));
         if (stop.isPresent()) {
             change.ifPresent(held -> decision.hold(stop.get()));
             return decision.build();
@@ -63,7 +69,10 @@ final class NodeLabelling {
 
     private Optional<Hold> skipped() {
         return node.annotations().containsKey(OwnedLabels.SKIP_ANNOTATION)
-                ? Optional.of(new Hold(target, "SkipNode", "its labels differ from its facts, but it has the annotation " + OwnedLabels.SKIP_ANNOTATION))
+                ? Optional.of(new Hold(
+                        target,
+                        "SkipNode",
+                        "its labels differ from its facts, but it has the annotation " + OwnedLabels.SKIP_ANNOTATION))
                 : Optional.empty();
     }
 
@@ -82,8 +91,15 @@ final class NodeLabelling {
         if (!change.set().containsKey(LabelFamily.OBSOLETE_HOST_MODEL.stem())) {
             return action;
         }
-        String model = Optional.ofNullable(facts.libvirt()).map(Libvirt::hostModel).map(NodeFacts.HostModel::name).orElseThrow();
-        return action.announcedBy(new Notice(target, true, "trimtab-labeller", "HostModelIsObsolete",
+        String model = Optional.ofNullable(facts.libvirt())
+                .map(Libvirt::hostModel)
+                .map(NodeFacts.HostModel::name)
+                .orElseThrow();
+        return action.announcedBy(new Notice(
+                target,
+                true,
+                "trimtab-labeller",
+                "HostModelIsObsolete",
                 "The host's CPU model, %s, is on the configured list of obsolete models".formatted(model)));
     }
 }

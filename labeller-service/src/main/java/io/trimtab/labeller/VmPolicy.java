@@ -16,10 +16,26 @@ sealed interface VmPolicy {
     /** The object that counts cannot be read, so nothing that depends on it is known. */
     record Unreadable(Unknown kubeVirt) implements VmPolicy {}
 
-    /** @param configured the obsolete models; empty where the default list applies */
+    /** With no obsolete models configured, the default list applies. */
     record Known(Set<String> configured, boolean crossArchitecture) implements VmPolicy {
-        private static final Set<String> OBSOLETE_BY_DEFAULT = Stream.of("486", "pentium", "pentium2", "pentium3", "pentiumpro", "coreduo", "n270", "core2duo", "Conroe",
-                        "athlon", "phenom", "qemu64", "qemu32", "kvm64", "kvm32", "Opteron_G1", "Opteron_G2")
+        private static final Set<String> OBSOLETE_BY_DEFAULT = Stream.of(
+                        "486",
+                        "pentium",
+                        "pentium2",
+                        "pentium3",
+                        "pentiumpro",
+                        "coreduo",
+                        "n270",
+                        "core2duo",
+                        "Conroe",
+                        "athlon",
+                        "phenom",
+                        "qemu64",
+                        "qemu32",
+                        "kvm64",
+                        "kvm32",
+                        "Opteron_G1",
+                        "Opteron_G2")
                 .flatMap(model -> Stream.of(model, model + "-v1"))
                 .collect(Collectors.toUnmodifiableSet());
 
@@ -30,7 +46,9 @@ sealed interface VmPolicy {
 
     /** Of several KubeVirt objects, the first by namespace and name counts. */
     static VmPolicy of(LabellerConfig config, View view) {
-        Stream<String> unreadable = view.find(Index.UNKNOWNS_BY_ROUTE, "").stream().filter(unknown -> unknown.is(Kinds.KUBEVIRT)).map(Unknown::objectId);
+        Stream<String> unreadable = view.find(Index.UNKNOWNS_BY_ROUTE, "").stream()
+                .filter(unknown -> unknown.is(Kinds.KUBEVIRT))
+                .map(Unknown::objectId);
         String first = Stream.concat(view.all(Kinds.KUBEVIRT).stream().map(KubeVirt::id), unreadable)
                 .min(Comparator.comparing(Shards::routeOf).thenComparing(Comparator.naturalOrder()))
                 .orElse("");
@@ -42,7 +60,10 @@ sealed interface VmPolicy {
         if (kubeVirt == null) {
             return new Known(config.obsoleteCpuModels(), config.crossArchitecture());
         }
-        return new Known(kubeVirt.obsoleteCpuModels().isEmpty() ? config.obsoleteCpuModels() : Set.copyOf(kubeVirt.obsoleteCpuModels()),
+        return new Known(
+                kubeVirt.obsoleteCpuModels().isEmpty()
+                        ? config.obsoleteCpuModels()
+                        : Set.copyOf(kubeVirt.obsoleteCpuModels()),
                 config.crossArchitecture() || kubeVirt.featureGates().contains("CrossArchitectureVirtualization"));
     }
 }

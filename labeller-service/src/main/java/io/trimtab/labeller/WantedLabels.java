@@ -69,13 +69,19 @@ final class WantedLabels {
     Optional<Command.LabelNode> changeTo(Node node) {
         var set = new TreeMap<>(labels);
         set.entrySet().removeIf(label -> label.getValue().equals(node.labels().get(label.getKey())));
-        List<String> remove = node.labels().keySet().stream().filter(this::isSurplus).sorted().toList();
-        List<String> annotations = node.annotations().keySet().stream().filter(key -> dropsRetiredAnnotations && OwnedLabels.ownsAnnotation(key)).sorted().toList();
+        List<String> remove =
+                node.labels().keySet().stream().filter(this::isSurplus).sorted().toList();
+        List<String> annotations = node.annotations().keySet().stream()
+                .filter(key -> dropsRetiredAnnotations && OwnedLabels.ownsAnnotation(key))
+                .sorted()
+                .toList();
         boolean matches = set.isEmpty() && remove.isEmpty() && annotations.isEmpty();
         return matches ? Optional.empty() : Optional.of(new Command.LabelNode(set, remove, annotations));
     }
 
     private boolean isSurplus(String key) {
-        return !labels.containsKey(key) && !untouched.contains(key) && LabelFamily.of(key).filter(known::contains).isPresent();
+        return !labels.containsKey(key)
+                && !untouched.contains(key)
+                && LabelFamily.of(key).filter(known::contains).isPresent();
     }
 }

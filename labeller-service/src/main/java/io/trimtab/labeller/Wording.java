@@ -17,17 +17,23 @@ final class Wording {
 
     /** As in {@code set 2 labels (a, b), remove 1 label (c)}. */
     static String change(Command.LabelNode change) {
-        return Stream.of(part("set", "label", change.set().keySet()), part("remove", "label", change.remove()), part("remove", "annotation", change.removeAnnotations()))
+        return Stream.of(
+                        part("set", "label", change.set().keySet()),
+                        part("remove", "label", change.remove()),
+                        part("remove", "annotation", change.removeAnnotations()))
                 .flatMap(Optional::stream)
                 .collect(Collectors.joining(", "));
     }
 
     static String invalid(List<String> labels) {
-        return "left out %s that Kubernetes would refuse: %s".formatted(count(labels.size(), "label"), first(INVALID_NAMED, labels));
+        return "left out %s that Kubernetes would refuse: %s"
+                .formatted(count(labels.size(), "label"), first(INVALID_NAMED, labels));
     }
 
     private static Optional<String> part(String verb, String noun, Collection<String> keys) {
-        return keys.isEmpty() ? Optional.empty() : Optional.of("%s %s (%s)".formatted(verb, count(keys.size(), noun), first(KEYS_NAMED, keys)));
+        return keys.isEmpty()
+                ? Optional.empty()
+                : Optional.of("%s %s (%s)".formatted(verb, count(keys.size(), noun), first(KEYS_NAMED, keys)));
     }
 
     private static String count(int count, String noun) {
@@ -35,7 +41,10 @@ final class Wording {
     }
 
     private static String first(int most, Collection<String> keys) {
-        String named = keys.stream().limit(most).map(key -> key.substring(0, Math.min(key.length(), LONGEST_KEY))).collect(Collectors.joining(", "));
+        String named = keys.stream()
+                .limit(most)
+                .map(key -> key.substring(0, Math.min(key.length(), LONGEST_KEY)))
+                .collect(Collectors.joining(", "));
         return keys.size() <= most ? named : "%s and %d more".formatted(named, keys.size() - most);
     }
 }

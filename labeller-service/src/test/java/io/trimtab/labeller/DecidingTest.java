@@ -38,9 +38,15 @@ class DecidingTest {
             matching and skipped   | ""                                 | b1 | labels: {trimtab.io/smt: 'true'}, annotations: {SKIP: a} |
             """)
     void takesTheFirstRuleThatFits(String name, String facts, String nodeBoot, String metadata, String reason) {
-        Decision decision = plan(null, node("u1", metadata.replace("SKIP", OwnedLabels.SKIP_ANNOTATION), nodeBoot), facts(SMT + ", " + facts));
+        Decision decision = plan(
+                null,
+                node("u1", metadata.replace("SKIP", OwnedLabels.SKIP_ANNOTATION), nodeBoot),
+                facts(SMT + ", " + facts));
 
-        assertThat(Stream.concat(decision.actions().stream().map(Action::reason), decision.holds().stream().map(Hold::reason))).containsExactlyElementsOf(Stream.ofNullable(reason).toList());
+        assertThat(Stream.concat(
+                        decision.actions().stream().map(Action::reason),
+                        decision.holds().stream().map(Hold::reason)))
+                .containsExactlyElementsOf(Stream.ofNullable(reason).toList());
     }
 
     @Test
@@ -51,11 +57,16 @@ class DecidingTest {
 
     @Test
     void leavesOutWhatKubernetesWouldRefuse() {
-        Decision decision = plan(null, node(Map.of()), facts("libvirt: {arch: arm64, machineTypes: [virt, 'virt (new)']}"));
+        Decision decision =
+                plan(null, node(Map.of()), facts("libvirt: {arch: arm64, machineTypes: [virt, 'virt (new)']}"));
 
         assertThat(change(decision).set()).containsOnlyKeys("machine-type.node.kubevirt.io/virt");
-        assertThat(decision.holds()).extracting(Hold::reason, Hold::message)
-                .containsExactly(tuple("InvalidLabel", "left out 1 label that Kubernetes would refuse: machine-type.node.kubevirt.io/virt (new)=true"));
+        assertThat(decision.holds())
+                .extracting(Hold::reason, Hold::message)
+                .containsExactly(
+                        tuple(
+                                "InvalidLabel",
+                                "left out 1 label that Kubernetes would refuse: machine-type.node.kubevirt.io/virt (new)=true"));
     }
 
     @Test
@@ -63,7 +74,8 @@ class DecidingTest {
         String retired = "node-labeller-feature.node.kubernetes.io/cpu-model-Westmere";
         Node node = node("u1", "annotations: {%s: 'true', team: a}".formatted(retired), "");
 
-        assertThat(change(plan(null, node, facts("libvirt: {arch: amd64}"))).removeAnnotations()).containsExactly(retired);
+        assertThat(change(plan(null, node, facts("libvirt: {arch: amd64}"))).removeAnnotations())
+                .containsExactly(retired);
         assertThat(change(plan(null, node, facts(SMT))).removeAnnotations()).isEmpty();
     }
 
@@ -72,11 +84,20 @@ class DecidingTest {
         NodeFacts facts = facts("libvirt: {arch: amd64, hostModel: {name: Westmere}}");
         Node labelled = node(Map.of(LabelFamily.OBSOLETE_HOST_MODEL.stem(), "true"));
 
-        assertThat(plan("obsolete-cpu-models=Westmere", node(Map.of()), facts).actions().get(0).notices()).singleElement().satisfies(notice -> {
-            assertThat(notice.reason()).isEqualTo("HostModelIsObsolete");
-            assertThat(notice.warning()).isTrue();
-            assertThat(notice.message()).contains("Westmere");
-        });
-        assertThat(plan("obsolete-cpu-models=Westmere", labelled, facts).actions().get(0).notices()).isEmpty();
+        assertThat(plan("obsolete-cpu-models=Westmere", node(Map.of()), facts)
+                        .actions()
+                        .get(0)
+                        .notices())
+                .singleElement()
+                .satisfies(notice -> {
+                    assertThat(notice.reason()).isEqualTo("HostModelIsObsolete");
+                    assertThat(notice.warning()).isTrue();
+                    assertThat(notice.message()).contains("Westmere");
+                });
+        assertThat(plan("obsolete-cpu-models=Westmere", labelled, facts)
+                        .actions()
+                        .get(0)
+                        .notices())
+                .isEmpty();
     }
 }

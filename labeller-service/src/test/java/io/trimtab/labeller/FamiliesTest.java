@@ -27,8 +27,15 @@ class FamiliesTest {
 
     /** Has a wrong label in every family, and some that only look like ours. */
     private static final Node CLUTTERED = node(Stream.concat(
-                    Stream.of(LabelFamily.values()).map(family -> LabelFamily.of(family.stem() + "x").isPresent() ? family.stem() + "x" : family.stem()),
-                    Stream.of("kubevirt.io/sev-tier", "kubevirt.io/realtime-ok", "feature.node.kubernetes.io/cpu-model.id", "trimtab.io/owner"))
+                    Stream.of(LabelFamily.values())
+                            .map(family -> LabelFamily.of(family.stem() + "x").isPresent()
+                                    ? family.stem() + "x"
+                                    : family.stem()),
+                    Stream.of(
+                            "kubevirt.io/sev-tier",
+                            "kubevirt.io/realtime-ok",
+                            "feature.node.kubernetes.io/cpu-model.id",
+                            "trimtab.io/owner"))
             .collect(Collectors.toMap(key -> key, key -> "wrong")));
 
     @ParameterizedTest
@@ -51,7 +58,8 @@ class FamiliesTest {
             amd64 | tdx: true              | kubevirt-labels=false           |
             """)
     void setsKubeVirtsLabels(String arch, String libvirt, String settings, String labels) {
-        assertThat(set(plan(settings, node(Map.of()), facts("libvirt: {arch: %s, %s}".formatted(arch, libvirt))))).isEqualTo(labels);
+        assertThat(set(plan(settings, node(Map.of()), facts("libvirt: {arch: %s, %s}".formatted(arch, libvirt)))))
+                .isEqualTo(labels);
     }
 
     @ParameterizedTest
@@ -66,7 +74,10 @@ class FamiliesTest {
             cells: [{cpus: '0', hugepages: {2Mi: 0, 64Ki: null}}, {id: 1, cpus: '', hugepages: {1Gi: 3}}] || hugepages-1Gi numa-cells=1
             """)
     void setsHostLabels(String spec, String settings, String labels) {
-        String flagsSpelled = spec.replace("L1", LEVEL_1).replace("L2", LEVEL_2).replace("L3", LEVEL_3).replace("L4", LEVEL_4);
+        String flagsSpelled = spec.replace("L1", LEVEL_1)
+                .replace("L2", LEVEL_2)
+                .replace("L3", LEVEL_3)
+                .replace("L4", LEVEL_4);
 
         assertThat(set(plan(settings, node(Map.of()), facts(flagsSpelled)))).isEqualTo(labels);
     }
@@ -93,8 +104,14 @@ class FamiliesTest {
         Command.LabelNode change = change(plan(null, CLUTTERED, facts(spec)));
 
         String always = "SEV SEV_ES SEV_SNP TDX S390_PV VM_ARCH RETIRED_CPU_FEATURE RETIRED_CPU_MODEL RETIRED_HYPERV";
-        assertThat(Stream.concat(change.set().keySet().stream().filter(CLUTTERED.labels()::containsKey), change.remove().stream()).map(key -> LabelFamily.of(key).orElseThrow().name()))
-                .containsExactlyInAnyOrder(families == null ? new String[0] : families.replace("ALWAYS", always).split(" "));
+        assertThat(Stream.concat(
+                                change.set().keySet().stream().filter(CLUTTERED.labels()::containsKey),
+                                change.remove().stream())
+                        .map(key -> LabelFamily.of(key).orElseThrow().name()))
+                .containsExactlyInAnyOrder(
+                        families == null
+                                ? new String[0]
+                                : families.replace("ALWAYS", always).split(" "));
         assertThat(change.remove()).isSorted();
     }
 
@@ -105,8 +122,12 @@ class FamiliesTest {
             developerConfiguration: {featureGates: [CrossArchitectureVirtualization]} | cpu-model-migration/b cpu-model/b vm-arch-amd64
             """)
     void followsTheFirstKubeVirtObject(String configuration, String labels) {
-        Decision decision = plan("obsolete-cpu-models=a", node(Map.of()), facts("libvirt: {arch: amd64, usableModels: [a, b]}"),
-                kubeVirt("virt-old", "obsoleteCPUModels: {a: true, b: true}"), kubeVirt("virt", configuration));
+        Decision decision = plan(
+                "obsolete-cpu-models=a",
+                node(Map.of()),
+                facts("libvirt: {arch: amd64, usableModels: [a, b]}"),
+                kubeVirt("virt-old", "obsoleteCPUModels: {a: true, b: true}"),
+                kubeVirt("virt", configuration));
 
         assertThat(set(decision)).isEqualTo(labels);
     }
@@ -115,12 +136,15 @@ class FamiliesTest {
     void keepsTheFrequencyWhenOnlyItIsUnknown() {
         Node node = node(Map.of("cpu-timer.node.kubevirt.io/tsc-frequency", "2000000000"));
 
-        assertThat(change(plan(null, node, facts("libvirt: {arch: amd64, machineTypes: [pc], tsc: {}}"))).remove()).isEmpty();
+        assertThat(change(plan(null, node, facts("libvirt: {arch: amd64, machineTypes: [pc], tsc: {}}")))
+                        .remove())
+                .isEmpty();
     }
 
     private static String set(Decision decision) {
         String labels = change(decision).set().entrySet().stream()
-                .map(label -> label.toString().replace(".node.kubevirt.io", "").replaceAll("^[-\\w.]+\\.io/|=true$", ""))
+                .map(label ->
+                        label.toString().replace(".node.kubevirt.io", "").replaceAll("^[-\\w.]+\\.io/|=true$", ""))
                 .sorted()
                 .collect(Collectors.joining(" "));
         return labels.isEmpty() ? null : labels;

@@ -22,7 +22,10 @@ final class Fixtures {
 
     /** @param metadata further fields, in YAML's flow style */
     static Node node(String uid, String metadata, String bootId) {
-        return Manifests.object(Node.class, "{kind: Node, status: {nodeInfo: {bootID: '%s'}}, metadata: {name: w1, uid: %s, %s}}".formatted(bootId, uid, metadata));
+        return Manifests.object(
+                Node.class,
+                "{kind: Node, status: {nodeInfo: {bootID: '%s'}}, metadata: {name: w1, uid: %s, %s}}"
+                        .formatted(bootId, uid, metadata));
     }
 
     static Node node(Map<String, String> labels) {
@@ -30,23 +33,33 @@ final class Fixtures {
     }
 
     static NodeFacts facts(String spec) {
-        return Manifests.object(NodeFacts.class, "{apiVersion: trimtab.io/v1, kind: NodeFacts, metadata: {name: w1}, spec: {%s}}".formatted(spec));
+        return Manifests.object(
+                NodeFacts.class,
+                "{apiVersion: trimtab.io/v1, kind: NodeFacts, metadata: {name: w1}, spec: {%s}}".formatted(spec));
     }
 
     static KubeVirt kubeVirt(String namespace, String configuration) {
-        return Manifests.object(KubeVirt.class,
-                "{apiVersion: kubevirt.io/v1, kind: KubeVirt, metadata: {namespace: %s, name: kv}, spec: {configuration: {%s}}}".formatted(namespace, configuration));
+        return Manifests.object(
+                KubeVirt.class,
+                "{apiVersion: kubevirt.io/v1, kind: KubeVirt, metadata: {namespace: %s, name: kv}, spec: {configuration: {%s}}}"
+                        .formatted(namespace, configuration));
     }
 
     /** @param settings {@code key=value;key=value}, without {@code trimtab.labeller.}; null for none */
     static Decision plan(String settings, Stored... objects) {
         var values = new HashMap<String, String>();
-        Stream.ofNullable(settings).flatMap(all -> Stream.of(all.split(";"))).forEach(pair -> values.put("trimtab.labeller." + pair.split("=")[0], pair.split("=")[1]));
-        return new Snapshot(Manifests.view(List.of(objects))).plan(LabellerService.from(Settings.of(values)), Rig.START);
+        Stream.ofNullable(settings)
+                .flatMap(all -> Stream.of(all.split(";")))
+                .forEach(pair -> values.put("trimtab.labeller." + pair.split("=", 2)[0], pair.split("=", 2)[1]));
+        return new Snapshot(Manifests.view(List.of(objects)))
+                .plan(LabellerService.from(Settings.of(values)), Rig.START);
     }
 
     /** Empty where there is no action. */
     static Command.LabelNode change(Decision decision) {
-        return decision.actions().stream().map(action -> (Command.LabelNode) action.command()).findFirst().orElse(new Command.LabelNode(Map.of(), List.of(), List.of()));
+        return decision.actions().stream()
+                .map(action -> (Command.LabelNode) action.command())
+                .findFirst()
+                .orElse(new Command.LabelNode(Map.of(), List.of(), List.of()));
     }
 }

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules on the real runtime. */
 class LiveLabellerTest {
-    private static final Map<String, String> MODEL_LABELS = Map.of("cpu-model.node.kubevirt.io/qemu64", "true", "cpu-model-migration.node.kubevirt.io/qemu64", "true");
+    private static final Map<String, String> MODEL_LABELS =
+            Map.of("cpu-model.node.kubevirt.io/qemu64", "true", "cpu-model-migration.node.kubevirt.io/qemu64", "true");
     private static final NodeFacts QEMU64 = facts("libvirt: {arch: amd64, usableModels: [qemu64]}");
     private static final KubeVirt ALLOWING_QEMU64 = kubeVirt("virt", "obsoleteCPUModels: {kvm32: true}");
     private static final byte[] GARBAGE = Codec.encodeInvalid("it is garbled");
@@ -63,10 +64,17 @@ class LiveLabellerTest {
         List<Stored> objects = List.of(node(MODEL_LABELS), ALLOWING_QEMU64, QEMU64);
         rig.put(objects).start(1);
 
-        rig.putRaw(objects.stream().filter(object -> Kinds.of(object).name().equals(kind)).findFirst().orElseThrow(), GARBAGE);
+        rig.putRaw(
+                objects.stream()
+                        .filter(object -> Kinds.of(object).name().equals(kind))
+                        .findFirst()
+                        .orElseThrow(),
+                GARBAGE);
 
         assertThat(changes()).isEmpty();
-        assertThat(rig.holds()).singleElement().satisfies(hold -> assertThat(hold.message()).contains(kind, "it is garbled"));
+        assertThat(rig.holds())
+                .singleElement()
+                .satisfies(hold -> assertThat(hold.message()).contains(kind, "it is garbled"));
         rig.put(objects);
         assertThat(changes()).isEmpty();
         assertThat(rig.holds()).isEmpty();
@@ -74,7 +82,9 @@ class LiveLabellerTest {
 
     @Test
     void waitsForTheKubeVirtObjectToBeListed() {
-        rig.watcher(true, Map.of("KubeVirt", "not listed yet")).put(node(MODEL_LABELS), QEMU64).start(1);
+        rig.watcher(true, Map.of("KubeVirt", "not listed yet"))
+                .put(node(MODEL_LABELS), QEMU64)
+                .start(1);
 
         assertThat(changes()).isEmpty();
     }
@@ -82,19 +92,28 @@ class LiveLabellerTest {
     @Test
     void givesAnEarlierNodesFactsToNoNewNodeEvenAfterARestart() {
         Node first = node("u1", "creationTimestamp: '2026-03-01T11:58:30Z', labels: {trimtab.io/smt: 'true'}", "");
-        rig.put(first, facts("observedAt: '2026-03-01T11:58:00Z', cpu: {threadsPerCore: 2}")).start(1).delete(first).start(1);
+        rig.put(first, facts("observedAt: '2026-03-01T11:58:00Z', cpu: {threadsPerCore: 2}"))
+                .start(1)
+                .delete(first)
+                .start(1);
 
         rig.put(node("u2", "creationTimestamp: '2026-03-01T11:59:00Z'", ""));
         assertThat(changes()).isEmpty();
         assertThat(rig.holds()).extracting(Hold::reason).containsExactly("StaleFacts");
 
         rig.put(facts("observedAt: '2026-03-01T12:00:00Z', cpu: {threadsPerCore: 1}"));
-        assertThat(changes()).singleElement().extracting(Command.LabelNode::set).isEqualTo(Map.of("trimtab.io/smt", "false"));
+        assertThat(changes())
+                .singleElement()
+                .extracting(Command.LabelNode::set)
+                .isEqualTo(Map.of("trimtab.io/smt", "false"));
     }
 
     @Test
     void labelsANodeThatRegistersAgainInTheSameBoot() {
-        rig.put(node("u1", "labels: {trimtab.io/smt: 'true'}", "b1"), facts("observedAt: '2026-03-01T11:58:00Z', bootId: b1, cpu: {threadsPerCore: 2}")).start(1);
+        rig.put(
+                        node("u1", "labels: {trimtab.io/smt: 'true'}", "b1"),
+                        facts("observedAt: '2026-03-01T11:58:00Z', bootId: b1, cpu: {threadsPerCore: 2}"))
+                .start(1);
 
         rig.put(node("u2", "creationTimestamp: '2026-03-01T11:59:00Z'", "b1"));
 
@@ -103,7 +122,11 @@ class LiveLabellerTest {
 
     @Test
     void dropsAPausedChangeOnceItsFactsAreStale() {
-        rig.put(new Pause("upgrade", null), node(Map.of()), facts("observedAt: '2026-03-01T11:45:10Z', cpu: {threadsPerCore: 2}")).start(1);
+        rig.put(
+                        new Pause("upgrade", null),
+                        node(Map.of()),
+                        facts("observedAt: '2026-03-01T11:45:10Z', cpu: {threadsPerCore: 2}"))
+                .start(1);
         assertThat(rig.holds()).extracting(Hold::reason).containsExactly("Paused");
 
         rig.advance(Duration.ofSeconds(11));
@@ -112,6 +135,8 @@ class LiveLabellerTest {
     }
 
     private List<Command.LabelNode> changes() {
-        return rig.takeOrders().stream().map(order -> (Command.LabelNode) order.action().command()).toList();
+        return rig.takeOrders().stream()
+                .map(order -> (Command.LabelNode) order.action().command())
+                .toList();
     }
 }

@@ -29,14 +29,17 @@ public final class Agent implements AutoCloseable {
         var kafka = new KafkaSettings(settings);
         boolean dryRun = settings.get(Safety.DRY_RUN);
         Duration repairInterval = settings.get(AgentSettings.REPAIR_INTERVAL);
-        var pins = new Pins(new Pinner(host.root(), host.root().resolve(settings.get(AgentSettings.STATE_DIR)), host::cgroupRoot, dryRun));
+        var pins = new Pins(new Pinner(
+                host.root(), host.root().resolve(settings.get(AgentSettings.STATE_DIR)), host::cgroupRoot, dryRun));
         publisher = new FactsPublisher(node, host, pins, kafka, settings.get(AgentSettings.INTERVAL), clock);
         follower = new PinFollower(node, pins, kafka, publisher::link);
-        workers = List.of(new Worker("facts", publisher::turn), new Worker("pins", follower::turn), new Worker("repair", () -> {
-            pins.repair();
-            return repairInterval;
-        }));
-        greeting = "The agent of node %s, on Kafka at %s%s".formatted(node, kafka.bootstrapServers(), dryRun ? ", in a dry run" : "");
+        workers = List.of(
+                new Worker("facts", publisher::turn), new Worker("pins", follower::turn), new Worker("repair", () -> {
+                    pins.repair();
+                    return repairInterval;
+                }));
+        greeting = "The agent of node %s, on Kafka at %s%s"
+                .formatted(node, kafka.bootstrapServers(), dryRun ? ", in a dry run" : "");
     }
 
     public void start() {

@@ -32,10 +32,18 @@ public final class AgentApplication implements Runnable {
     @Option(names = "--config", paramLabel = "FILE", order = 90, description = "Settings, as Spring YAML.")
     private List<Path> files = new ArrayList<>();
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", order = 91, description = "One setting; wins over --config. Repeatable.")
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            order = 91,
+            description = "One setting; wins over --config. Repeatable.")
     private Map<String, String> assigned = new LinkedHashMap<>();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, order = 99, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 99,
+            description = "Show this help.")
     boolean help;
 
     private AgentApplication() {}
@@ -44,7 +52,9 @@ public final class AgentApplication implements Runnable {
         System.exit(new CommandLine(new AgentApplication())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, given) -> fail(mistake.getMessage() + ". See --help.", 2))
-                .setExecutionExceptionHandler((failure, command, parsed) -> failure instanceof BadInputException ? fail(String.valueOf(failure.getMessage()), 2) : fail("Failed: " + Text.cause(failure), 1))
+                .setExecutionExceptionHandler((failure, command, parsed) -> failure instanceof BadInputException
+                        ? fail(String.valueOf(failure.getMessage()), 2)
+                        : fail("Failed: " + Text.cause(failure), 1))
                 .execute(args));
     }
 
@@ -54,7 +64,9 @@ public final class AgentApplication implements Runnable {
         files.forEach(file -> values.putAll(read(file)));
         var own = new LinkedHashMap<>(assigned);
         own.keySet().removeIf(key -> key.startsWith(Logs.LEVEL));
-        Settings settings = Settings.of(values).with(SettingsSources.ofVariables(System.getenv())).with(own);
+        Settings settings = Settings.of(values)
+                .with(SettingsSources.ofVariables(System.getenv()))
+                .with(own);
         CommonSettings.check(settings, "agent", AgentSettings.SETTINGS);
         agent.run(settings, assigned);
     }
@@ -65,12 +77,16 @@ public final class AgentApplication implements Runnable {
         }
         var values = new LinkedHashMap<String, String>();
         try {
-            for (PropertySource<?> document : new YamlPropertySourceLoader().load(file.toString(), new FileSystemResource(file))) {
-                values.putAll(SettingsSources.ofProperties((EnumerablePropertySource<?>) document, UnaryOperator.identity()));
+            for (PropertySource<?> document :
+                    new YamlPropertySourceLoader().load(file.toString(), new FileSystemResource(file))) {
+                values.putAll(
+                        SettingsSources.ofProperties((EnumerablePropertySource<?>) document, UnaryOperator.identity()));
             }
         } catch (IOException | IllegalStateException | YAMLException unreadable) {
             // The parser's own message quotes the file, which may hold credentials.
-            throw new BadInputException("--config: %s cannot be read as YAML; check its syntax and its permissions.".formatted(file), unreadable);
+            throw new BadInputException(
+                    "--config: %s cannot be read as YAML; check its syntax and its permissions.".formatted(file),
+                    unreadable);
         }
         return values;
     }

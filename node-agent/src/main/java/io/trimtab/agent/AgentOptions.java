@@ -13,21 +13,34 @@ import picocli.CommandLine.Option;
 
 /** The agent's flags, which {@code trimtab agent} and the agent's own jar share. */
 public final class AgentOptions {
-    public static final String DESCRIPTION = "The node agent: publishes this host's facts, and pins platform pods where that is switched on.";
+    public static final String DESCRIPTION =
+            "The node agent: publishes this host's facts, and pins platform pods where that is switched on.";
 
     @Mixin
     private HostOptions host = new HostOptions();
 
-    @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT", order = 10, description = "The Kafka brokers, with commas between.")
+    @Option(
+            names = "--bootstrap-servers",
+            paramLabel = "HOST:PORT",
+            order = 10,
+            description = "The Kafka brokers, with commas between.")
     private @Nullable String bootstrapServers;
 
     @Option(names = "--dry-run", order = 11, description = "Publish facts, but write no cgroup.")
     private boolean dryRun;
 
-    @Option(names = "--port", paramLabel = "PORT", order = 12, description = "Serve /livez and /readyz on this port; none unless given.")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            order = 12,
+            description = "Serve /livez and /readyz on this port; none unless given.")
     private @Nullable Integer port;
 
-    @Option(names = "--address", paramLabel = "ADDRESS", order = 13, description = "Where that port listens; 127.0.0.1 unless given.")
+    @Option(
+            names = "--address",
+            paramLabel = "ADDRESS",
+            order = 13,
+            description = "Where that port listens; 127.0.0.1 unless given.")
     private String address = "127.0.0.1";
 
     /**
@@ -45,7 +58,8 @@ public final class AgentOptions {
         host.warnings().forEach(LoggerFactory.getLogger(Agent.class)::warn);
         ProbeServer probes = port == null ? null : ProbeServer.start(address, port, agent);
         // No shutdown hook: the agent is safe to kill at any moment, and its pins are meant to stay.
-        try (probes; agent) {
+        try (probes;
+                agent) {
             agent.start();
             new CountDownLatch(1).await();
         } catch (InterruptedException stopped) {

@@ -7,12 +7,25 @@ import java.util.List;
 
 /** The agent's own settings. */
 public final class AgentSettings {
-    public static final Setting<Duration> INTERVAL = new Setting<>("trimtab.agent.interval", "3m", Values::positiveDuration, "How often the agent reads its host and publishes.");
-    public static final Setting<String> KUBELET_CONFIG = new Setting<>("trimtab.agent.kubelet-config", "var/lib/kubelet/config.yaml", AgentSettings::path,
+    public static final Setting<Duration> INTERVAL = new Setting<>(
+            "trimtab.agent.interval",
+            "3m",
+            Values::positiveDuration,
+            "How often the agent reads its host and publishes.");
+    public static final Setting<String> KUBELET_CONFIG = new Setting<>(
+            "trimtab.agent.kubelet-config",
+            "var/lib/kubelet/config.yaml",
+            AgentSettings::path,
             "The kubelet's config file, below the host root.");
-    public static final Setting<String> STATE_DIR = new Setting<>("trimtab.agent.state-dir", "var/lib/trimtab", AgentSettings::path,
+    public static final Setting<String> STATE_DIR = new Setting<>(
+            "trimtab.agent.state-dir",
+            "var/lib/trimtab",
+            AgentSettings::path,
             "Where the agent records its pins, below the host root. It must outlive the agent's pod.");
-    public static final Setting<Duration> REPAIR_INTERVAL = new Setting<>("trimtab.agent.repair-interval", "10s", AgentSettings::upToAMinute,
+    public static final Setting<Duration> REPAIR_INTERVAL = new Setting<>(
+            "trimtab.agent.repair-interval",
+            "10s",
+            AgentSettings::upToAMinute,
             "How often each pin is compared with its cgroup; a minute at most.");
 
     public static final List<Setting<?>> SETTINGS = List.of(INTERVAL, KUBELET_CONFIG, STATE_DIR, REPAIR_INTERVAL);

@@ -73,7 +73,9 @@ final class FactsPublisher implements AutoCloseable {
             if (isDue() || since(lookedAt).compareTo(LOOK_EVERY) >= 0) {
                 Link current = look();
                 if (current == null) {
-                    return trouble.failed("the topics %s* are not all there yet; the agent creates none, and waits for a service to".formatted(kafka.prefixed("")));
+                    return trouble.failed(
+                            "the topics %s* are not all there yet; the agent creates none, and waits for a service to"
+                                    .formatted(kafka.prefixed("")));
                 }
                 if (isDue()) {
                     published = publish(current.layout());
@@ -83,7 +85,8 @@ final class FactsPublisher implements AutoCloseable {
             return Collections.min(List.of(REST, interval));
         } catch (KafkaException failure) {
             close();
-            return trouble.failed("cannot publish to Kafka at %s: %s".formatted(kafka.bootstrapServers(), Text.cause(failure)));
+            return trouble.failed(
+                    "cannot publish to Kafka at %s: %s".formatted(kafka.bootstrapServers(), Text.cause(failure)));
         }
     }
 
@@ -98,7 +101,9 @@ final class FactsPublisher implements AutoCloseable {
     }
 
     private boolean isDue() {
-        return published == null || since(published.at()).compareTo(interval) >= 0 || !published.pins().equals(pins.statuses());
+        return published == null
+                || since(published.at()).compareTo(interval) >= 0
+                || !published.pins().equals(pins.statuses());
     }
 
     /** Forgets what was published if its topic has since been replaced, grown or emptied. */
@@ -115,7 +120,9 @@ final class FactsPublisher implements AutoCloseable {
             }
         }
         Published last = published;
-        if (last != null && topics.startOffsets(List.of(last.partition())).values().stream().anyMatch(start -> start > last.offset())) {
+        if (last != null
+                && topics.startOffsets(List.of(last.partition())).values().stream()
+                        .anyMatch(start -> start > last.offset())) {
             published = null;
         }
         return link;
@@ -128,7 +135,9 @@ final class FactsPublisher implements AutoCloseable {
     private Published publish(Layout layout) {
         long at = System.nanoTime();
         NodeFacts.Spec facts = host.facts(clock.instant()).withPins(pins.statuses());
-        facts.problems().stream().filter(problem -> !problems.contains(problem)).forEach(problem -> LOG.warn("Left out of the facts: {}", problem));
+        facts.problems().stream()
+                .filter(problem -> !problems.contains(problem))
+                .forEach(problem -> LOG.warn("Left out of the facts: {}", problem));
         problems = facts.problems();
 
         Message message = Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, node, new NodeFacts(node, facts));
@@ -137,7 +146,8 @@ final class FactsPublisher implements AutoCloseable {
         properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false);
         var producer = new KafkaProducer<String, byte[]>(properties);
         try {
-            long offset = BusException.await(producer.send(kafka.record(message, layout.shards()))).offset();
+            long offset = BusException.await(producer.send(kafka.record(message, layout.shards())))
+                    .offset();
             return new Published(message.partition(layout.shards()), offset, at, facts.pins());
         } finally {
             producer.close(Duration.ZERO);

@@ -17,24 +17,41 @@ import picocli.CommandLine.Option;
 public final class HostOptions {
     private static final Pattern NODE_NAME = Pattern.compile("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?");
 
-    @Option(names = "--node", required = true, paramLabel = "NAME", order = 1, description = "The name of this host's Node.")
+    @Option(
+            names = "--node",
+            required = true,
+            paramLabel = "NAME",
+            order = 1,
+            description = "The name of this host's Node.")
     private String node = "";
 
-    @Option(names = "--host-root", paramLabel = "DIR", order = 2, description = "Holds the host's proc/, sys/, dev/ and var/; / unless given.")
+    @Option(
+            names = "--host-root",
+            paramLabel = "DIR",
+            order = 2,
+            description = "Holds the host's proc/, sys/, dev/ and var/; / unless given.")
     private Path root = Path.of("/");
 
-    @Option(names = "--libvirt-dir", paramLabel = "DIR", order = 3, description = "Holds virsh's XML files; var/lib/kubevirt-node-labeller below the host root unless given.")
+    @Option(
+            names = "--libvirt-dir",
+            paramLabel = "DIR",
+            order = 3,
+            description = "Holds virsh's XML files; var/lib/kubevirt-node-labeller below the host root unless given.")
     private @Nullable Path libvirtDir;
 
     public String node() {
         if (!NODE_NAME.matcher(node).matches()) {
-            throw new BadInputException("--node: \"%s\" is not a Node's name; give it as `kubectl get nodes` shows it.".formatted(node));
+            throw new BadInputException(
+                    "--node: \"%s\" is not a Node's name; give it as `kubectl get nodes` shows it.".formatted(node));
         }
         return node;
     }
 
     public Host host(Settings settings) {
-        return new Host(root, libvirtDir == null ? root.resolve("var/lib/kubevirt-node-labeller") : libvirtDir, settings.get(AgentSettings.KUBELET_CONFIG));
+        return new Host(
+                root,
+                libvirtDir == null ? root.resolve("var/lib/kubevirt-node-labeller") : libvirtDir,
+                settings.get(AgentSettings.KUBELET_CONFIG));
     }
 
     /** A missing input is no error, but a missing folder is most likely a slip. */

@@ -33,7 +33,8 @@ final class Logs {
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
 
         // The agent says once what is wrong, where Kafka's clients say it at each retry.
-        var levels = new HashMap<>(Map.of(LEVEL + "root", "WARN", LEVEL + "io.trimtab", "INFO", LEVEL + "org.apache.kafka", "OFF"));
+        var levels = new HashMap<>(
+                Map.of(LEVEL + "root", "WARN", LEVEL + "io.trimtab", "INFO", LEVEL + "org.apache.kafka", "OFF"));
         levels.putAll(properties);
         levels.forEach((key, level) -> {
             if (key.startsWith(LEVEL)) {

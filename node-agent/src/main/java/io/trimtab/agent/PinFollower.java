@@ -84,7 +84,11 @@ final class PinFollower implements AutoCloseable {
         Partition partition = Topic.PINS.partitionFor(node, link.layout().shards());
         var feed = new KafkaFeed(kafka, link.admin(), "agent");
         try {
-            reading = new Reading(link, feed, partition, requireNonNull(feed.open(Set.of(partition), null).get(partition)));
+            reading = new Reading(
+                    link,
+                    feed,
+                    partition,
+                    requireNonNull(feed.open(Set.of(partition), null).get(partition)));
         } catch (RuntimeException failure) {
             feed.close();
             throw failure;
@@ -113,11 +117,15 @@ final class PinFollower implements AutoCloseable {
         unsent.remove(key.id());
         try {
             Optional<Pin> pin = value == null ? Optional.empty() : Optional.of(Codec.decode(Kinds.PIN, value));
-            if (pin.isEmpty() || (pin.get().node().equals(node) && pin.get().id().equals(key.id()))) {
+            if (pin.isEmpty()
+                    || (pin.get().node().equals(node) && pin.get().id().equals(key.id()))) {
                 unsent.put(key.id(), pin);
             }
         } catch (UnreadableException unreadable) {
-            LOG.warn("The pin of {} stays as it is, since its record cannot be read: {}", key.id(), unreadable.getMessage());
+            LOG.warn(
+                    "The pin of {} stays as it is, since its record cannot be read: {}",
+                    key.id(),
+                    unreadable.getMessage());
         }
     }
 }

@@ -58,7 +58,9 @@ final class Pins {
         next.stream()
                 .filter(status -> !statuses.contains(status) && !Pinner.isRefusedHost(status))
                 .forEach(status -> LOG.info("{} {}: {}", status.state(), status.pod(), status.message()));
-        statuses.stream().filter(status -> !reported.contains(status.pinId())).forEach(status -> LOG.info("Released {}", status.pod()));
+        statuses.stream()
+                .filter(status -> !reported.contains(status.pinId()))
+                .forEach(status -> LOG.info("Released {}", status.pod()));
         statuses = next;
     }
 }

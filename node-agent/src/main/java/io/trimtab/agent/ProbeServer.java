@@ -35,7 +35,10 @@ final class ProbeServer implements AutoCloseable {
         try {
             return new ProbeServer(HttpServer.create(new InetSocketAddress(address, port), 0), agent);
         } catch (IOException | IllegalArgumentException refused) {
-            throw new BadInputException("cannot listen on %s port %d (%s); check --address and --port".formatted(address, port, Text.cause(refused)), refused);
+            throw new BadInputException(
+                    "cannot listen on %s port %d (%s); check --address and --port"
+                            .formatted(address, port, Text.cause(refused)),
+                    refused);
         }
     }
 

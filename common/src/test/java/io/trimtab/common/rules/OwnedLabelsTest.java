@@ -29,13 +29,16 @@ class OwnedLabelsTest {
     @ParameterizedTest
     @CsvSource({"a.b_c-D, true", "'', false", "-a, false", "a., false", "a/b, false", "a b, false", "é, false"})
     void holdsNamesAndValuesToOneRule(String text, boolean valid) {
-        assertThat(OwnedLabels.isValid("machine-type.node.kubevirt.io/" + text, "true")).isEqualTo(valid);
+        assertThat(OwnedLabels.isValid("machine-type.node.kubevirt.io/" + text, "true"))
+                .isEqualTo(valid);
         assertThat(OwnedLabels.isValid("trimtab.io/smt", text)).isEqualTo(valid);
     }
 
     @Test
     void countsTheLengthFromTheSlash() {
-        assertThat(OwnedLabels.isValid("trimtab.io/cpu-flag." + "x".repeat(54), "true")).isTrue();
-        assertThat(OwnedLabels.isValid("trimtab.io/cpu-flag." + "x".repeat(55), "true")).isFalse();
+        assertThat(OwnedLabels.isValid("trimtab.io/cpu-flag." + "x".repeat(54), "true"))
+                .isTrue();
+        assertThat(OwnedLabels.isValid("trimtab.io/cpu-flag." + "x".repeat(55), "true"))
+                .isFalse();
     }
 }

@@ -48,6 +48,10 @@ final class CpuInfo {
         if (!flags.matches()) {
             return common;
         }
-        return WORD.matcher(flags.group(1)).results().map(word -> word.group()).filter(flag -> common == null || common.contains(flag)).collect(Collectors.toSet());
+        return WORD.matcher(flags.group(1))
+                .results()
+                .map(word -> word.group())
+                .filter(flag -> common == null || common.contains(flag))
+                .collect(Collectors.toSet());
     }
 }

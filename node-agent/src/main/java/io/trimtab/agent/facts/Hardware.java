@@ -28,16 +28,20 @@ final class Hardware {
         this.host = host;
     }
 
-    @Nullable Cpu cpu() {
+    @Nullable
+    Cpu cpu() {
         List<String> flags = host.stream("proc/cpuinfo", CpuInfo::commonFlags).orElse(List.of());
         Optional<String> online = host.text(CPUS + "/online", Hardware::cpuList);
         Optional<CpuSet> running = online.map(CpuSet::parse);
         Optional<Integer> threads = host.numbered(CPUS, CPU).stream()
                 .filter(cpu -> running.isEmpty() || running.get().contains(cpu))
-                .flatMap(cpu -> host.text(CPUS + "/cpu" + cpu + "/topology/thread_siblings_list", CpuSet::parse).stream())
+                .flatMap(cpu ->
+                        host.text(CPUS + "/cpu" + cpu + "/topology/thread_siblings_list", CpuSet::parse).stream())
                 .map(CpuSet::size)
                 .max(Comparator.naturalOrder());
-        return flags.isEmpty() && online.isEmpty() && threads.isEmpty() ? null : new Cpu(flags, online.orElse(null), threads.orElse(null));
+        return flags.isEmpty() && online.isEmpty() && threads.isEmpty()
+                ? null
+                : new Cpu(flags, online.orElse(null), threads.orElse(null));
     }
 
     /** All of them or none: a part would be taken for the whole. */
@@ -50,7 +54,11 @@ final class Hardware {
                 host.problem(folder, "has no usable cpulist, so no cell is reported");
                 return List.of();
             }
-            cells.add(new Cell(id, cpus.get(), host.text(folder + "/meminfo", Hardware::memoryBytes).orElse(null), hugepages(folder + "/hugepages")));
+            cells.add(new Cell(
+                    id,
+                    cpus.get(),
+                    host.text(folder + "/meminfo", Hardware::memoryBytes).orElse(null),
+                    hugepages(folder + "/hugepages")));
         }
         return cells;
     }
@@ -58,7 +66,8 @@ final class Hardware {
     private Map<String, Long> hugepages(String folder) {
         var pages = new TreeMap<String, Long>();
         for (int kibibytes : host.numbered(folder, PAGE_SIZE)) {
-            host.text(folder + "/hugepages-" + kibibytes + "kB/nr_hugepages", Inputs::number).ifPresent(count -> pages.put(pageSize(kibibytes), count));
+            host.text(folder + "/hugepages-" + kibibytes + "kB/nr_hugepages", Inputs::number)
+                    .ifPresent(count -> pages.put(pageSize(kibibytes), count));
         }
         return pages;
     }

@@ -43,15 +43,32 @@ public final class Host {
         NodeFacts.Cpu cpu = hardware.cpu();
         List<NodeFacts.Cell> cells = hardware.cells();
         KubeletConfig kubelet = KubeletConfig.read(host, kubeletConfig);
-        Optional<String> bootId = host.text("proc/sys/kernel/random/boot_id", Values.matching("[-\\w]{1,64}", "a boot ID"));
-        Optional<NodeFacts.Libvirt> libvirt = new LibvirtFiles(virsh).read(() -> HyperV.read(host, libc), () -> host.text("proc/sys/kernel/sched_rt_runtime_us", text -> Inputs.number(text) == -1));
-        List<String> problems = Stream.concat(virsh.problems().stream(), host.problems().stream()).limit(MAX_PROBLEMS).toList();
-        return new NodeFacts.Spec(now.truncatedTo(ChronoUnit.SECONDS), bootId.orElse(null), kubelet.reservedCpus(), kubelet.cpuManagerPolicy(), kubelet.topologyManagerPolicy(),
-                kubelet.topologyManagerScope(), cpu, cells, problems, libvirt.orElse(null), List.of());
+        Optional<String> bootId =
+                host.text("proc/sys/kernel/random/boot_id", Values.matching("[-\\w]{1,64}", "a boot ID"));
+        Optional<NodeFacts.Libvirt> libvirt = new LibvirtFiles(virsh)
+                .read(
+                        () -> HyperV.read(host, libc),
+                        () -> host.text("proc/sys/kernel/sched_rt_runtime_us", text -> Inputs.number(text) == -1));
+        List<String> problems = Stream.concat(virsh.problems().stream(), host.problems().stream())
+                .limit(MAX_PROBLEMS)
+                .toList();
+        return new NodeFacts.Spec(
+                now.truncatedTo(ChronoUnit.SECONDS),
+                bootId.orElse(null),
+                kubelet.reservedCpus(),
+                kubelet.cpuManagerPolicy(),
+                kubelet.topologyManagerPolicy(),
+                kubelet.topologyManagerScope(),
+                cpu,
+                cells,
+                problems,
+                libvirt.orElse(null),
+                List.of());
     }
 
     /** The kubelet's {@code cgroupRoot}; {@code /} where its config does not tell. */
     public String cgroupRoot() {
-        return Objects.requireNonNullElse(KubeletConfig.read(new Inputs(root), kubeletConfig).cgroupRoot(), "/");
+        return Objects.requireNonNullElse(
+                KubeletConfig.read(new Inputs(root), kubeletConfig).cgroupRoot(), "/");
     }
 }

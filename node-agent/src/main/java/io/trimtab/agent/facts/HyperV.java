@@ -20,8 +20,19 @@ final class HyperV {
     private static final int E2BIG = 7;
     private static final int MAX_MSRS = 1 << 16;
 
-    private static final Map<String, Integer> CAPABILITIES = Map.of("base", 44, "time", 96, "synic", 123, "synic2", 148, "vpindex", 149, "tlbflush", 155, "ipi", 161);
-    private static final Map<Integer, String> MSRS = Map.of(0x40000003, "reset", 0x40000010, "runtime", 0x40000022, "frequencies", 0x400000B0, "synictimer", 0x40000106, "reenlightenment");
+    private static final Map<String, Integer> CAPABILITIES =
+            Map.of("base", 44, "time", 96, "synic", 123, "synic2", 148, "vpindex", 149, "tlbflush", 155, "ipi", 161);
+    private static final Map<Integer, String> MSRS = Map.of(
+            0x40000003,
+            "reset",
+            0x40000010,
+            "runtime",
+            0x40000022,
+            "frequencies",
+            0x400000B0,
+            "synictimer",
+            0x40000106,
+            "reenlightenment");
 
     private final Libc libc;
 
@@ -49,7 +60,13 @@ final class HyperV {
         try {
             var names = new TreeSet<String>();
             for (Map.Entry<String, Integer> capability : CAPABILITIES.entrySet()) {
-                if (checked("KVM_CHECK_EXTENSION", libc.ioctl(fd, KVM_CHECK_EXTENSION, capability.getValue().longValue())) > 0) {
+                if (checked(
+                                "KVM_CHECK_EXTENSION",
+                                libc.ioctl(
+                                        fd,
+                                        KVM_CHECK_EXTENSION,
+                                        capability.getValue().longValue()))
+                        > 0) {
                     names.add(capability.getKey());
                 }
             }

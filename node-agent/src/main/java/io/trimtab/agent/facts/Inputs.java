@@ -59,7 +59,8 @@ final class Inputs {
     }
 
     <T> Optional<T> textOrBlank(String name, Function<String, T> parser) {
-        return stream(name, input -> Optional.of(parser.apply(new String(bytes(input), StandardCharsets.UTF_8).strip())));
+        return stream(
+                name, input -> Optional.of(parser.apply(new String(bytes(input), StandardCharsets.UTF_8).strip())));
     }
 
     <T> Optional<T> stream(String name, Parser<T> parser) {
@@ -82,7 +83,11 @@ final class Inputs {
     /** The numbers in the names of a folder's entries, ascending. The pattern's one group is the number. */
     List<Integer> numbered(String folder, Pattern name) {
         try (Stream<Path> entries = Files.list(path(folder))) {
-            return entries.map(entry -> name.matcher(entry.getFileName().toString())).filter(Matcher::matches).map(match -> Integer.valueOf(match.group(1))).sorted().toList();
+            return entries.map(entry -> name.matcher(entry.getFileName().toString()))
+                    .filter(Matcher::matches)
+                    .map(match -> Integer.valueOf(match.group(1)))
+                    .sorted()
+                    .toList();
         } catch (IOException failure) {
             note(folder, failure);
         } catch (UncheckedIOException failure) {
@@ -111,7 +116,11 @@ final class Inputs {
         if (failure instanceof AccessDeniedException) {
             problem(name, "permission denied");
         } else if (!(failure instanceof NoSuchFileException)) {
-            problem(name, failure instanceof FileSystemException named && named.getReason() != null ? named.getReason() : Text.cause(failure));
+            problem(
+                    name,
+                    failure instanceof FileSystemException named && named.getReason() != null
+                            ? named.getReason()
+                            : Text.cause(failure));
         }
     }
 }

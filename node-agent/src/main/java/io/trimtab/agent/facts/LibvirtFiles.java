@@ -37,17 +37,25 @@ final class LibvirtFiles {
             return Optional.empty();
         }
         Optional<Xml> host = xml(CAPABILITIES_FILE, "capabilities", false);
-        String arch = kubernetesName(domain.textAt("arch").or(() -> host.flatMap(root -> root.textAt("host/cpu/arch"))).orElse("x86_64"));
+        String arch = kubernetesName(domain.textAt("arch")
+                .or(() -> host.flatMap(root -> root.textAt("host/cpu/arch")))
+                .orElse("x86_64"));
         return Optional.of(new Libvirt(
                 arch,
                 models(domain, true),
                 models(domain, false),
-                xml("supported_features.xml", "cpu", false).map(cpu -> features(cpu, arch.equals(S390X))).orElse(List.of()),
+                xml("supported_features.xml", "cpu", false)
+                        .map(cpu -> features(cpu, arch.equals(S390X)))
+                        .orElse(List.of()),
                 texts(host.stream().flatMap(root -> root.all("guest/arch/machine"))),
                 hostModel(domain, arch).orElse(null),
                 host.flatMap(this::tsc).orElse(null),
                 supported(domain, "sev").findAny().isPresent(),
-                (int) Math.min(Integer.MAX_VALUE, domain.textAt("features/sev/maxESGuests").flatMap(text -> count(DOMAIN_FILE, "maxESGuests", text)).orElse(0L)),
+                (int) Math.min(
+                        Integer.MAX_VALUE,
+                        domain.textAt("features/sev/maxESGuests")
+                                .flatMap(text -> count(DOMAIN_FILE, "maxESGuests", text))
+                                .orElse(0L)),
                 texts(supported(domain, "launchSecurity").flatMap(security -> security.all("enum/value"))),
                 supported(domain, "tdx").findAny().isPresent(),
                 supported(domain, "s390-pv").findAny().isPresent(),
@@ -57,35 +65,53 @@ final class LibvirtFiles {
     }
 
     private static List<String> models(Xml domain, boolean usable) {
-        return texts(domain.all("cpu/mode/model").filter(model -> model.attributes().containsKey("usable") && model.attribute("usable").equals("no") != usable));
+        return texts(domain.all("cpu/mode/model")
+                .filter(model -> model.attributes().containsKey("usable")
+                        && model.attribute("usable").equals("no") != usable));
     }
 
     private static Optional<HostModel> hostModel(Xml domain, String arch) {
         return domain.all("cpu/mode")
                 .filter(mode -> mode.attribute("name").equals("host-model"))
-                .flatMap(mode -> mode.textAt("model").map(name -> new HostModel(name, mode.textAt("vendor").orElse(arch.equals(S390X) ? "IBM" : null), features(mode, false))).stream())
+                .flatMap(mode -> mode
+                        .textAt("model")
+                        .map(name -> new HostModel(
+                                name,
+                                mode.textAt("vendor").orElse(arch.equals(S390X) ? "IBM" : null),
+                                features(mode, false)))
+                        .stream())
                 .findFirst();
     }
 
     private static List<String> features(Xml parent, boolean alsoWithoutPolicy) {
         return names(parent.all("feature")
-                .filter(feature -> feature.attribute("policy").equals("require") || (alsoWithoutPolicy && feature.attribute("policy").isEmpty()))
+                .filter(feature -> feature.attribute("policy").equals("require")
+                        || (alsoWithoutPolicy && feature.attribute("policy").isEmpty()))
                 .map(feature -> feature.attribute("name")));
     }
 
     private Optional<Tsc> tsc(Xml capabilities) {
-        return capabilities.all("host/cpu/counter")
+        return capabilities
+                .all("host/cpu/counter")
                 .filter(counter -> counter.attribute("name").equals("tsc"))
                 .findFirst()
-                .map(counter -> new Tsc(count(CAPABILITIES_FILE, "the TSC's frequency", counter.attribute("frequency")).orElse(null), counter.attribute("scaling").equals("yes")));
+                .map(counter -> new Tsc(
+                        count(CAPABILITIES_FILE, "the TSC's frequency", counter.attribute("frequency"))
+                                .orElse(null),
+                        counter.attribute("scaling").equals("yes")));
     }
 
     private static Stream<Xml> supported(Xml domain, String feature) {
-        return domain.all("features/" + feature).filter(element -> element.attribute("supported").equals("yes"));
+        return domain.all("features/" + feature)
+                .filter(element -> element.attribute("supported").equals("yes"));
     }
 
     private List<String> emulatedArchs() {
-        return Stream.of("x86_64", "aarch64").filter(arch -> xml("virsh_domcapabilities_" + arch + ".xml", DOMAIN_ROOT, true).isPresent()).map(LibvirtFiles::kubernetesName).toList();
+        return Stream.of("x86_64", "aarch64")
+                .filter(arch -> xml("virsh_domcapabilities_" + arch + ".xml", DOMAIN_ROOT, true)
+                        .isPresent())
+                .map(LibvirtFiles::kubernetesName)
+                .toList();
     }
 
     /** A {@code virsh} that fails leaves one blank line. */

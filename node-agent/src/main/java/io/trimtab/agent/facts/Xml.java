@@ -33,7 +33,8 @@ record Xml(String name, Map<String, String> attributes, String text, List<Xml> c
             parsers.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
             parsers.newSAXParser().parse(new ByteArrayInputStream(document), tree);
         } catch (SAXParseException malformed) {
-            throw new IllegalArgumentException("malformed at line %d: %s".formatted(malformed.getLineNumber(), malformed.getMessage()));
+            throw new IllegalArgumentException(
+                    "malformed at line %d: %s".formatted(malformed.getLineNumber(), malformed.getMessage()));
         } catch (SAXException | ParserConfigurationException refused) {
             throw new IllegalArgumentException(Text.cause(refused));
         }
@@ -75,11 +76,13 @@ record Xml(String name, Map<String, String> attributes, String text, List<Xml> c
         @Override
         public void startElement(String uri, String localName, String name, Attributes attributes) {
             if (++elements > MAX_ELEMENTS || open.size() > MAX_DEPTH) {
-                throw new IllegalArgumentException("has more than %d elements or %d levels".formatted(MAX_ELEMENTS, MAX_DEPTH));
+                throw new IllegalArgumentException(
+                        "has more than %d elements or %d levels".formatted(MAX_ELEMENTS, MAX_DEPTH));
             }
             var values = new HashMap<String, String>();
             for (int index = 0; index < attributes.getLength(); index++) {
-                values.put(attributes.getQName(index), attributes.getValue(index).strip());
+                values.put(
+                        attributes.getQName(index), attributes.getValue(index).strip());
             }
             open.push(new Open(Map.copyOf(values)));
         }
@@ -92,7 +95,10 @@ record Xml(String name, Map<String, String> attributes, String text, List<Xml> c
         @Override
         public void endElement(String uri, String localName, String name) {
             Open done = open.pop();
-            open.element().children().add(new Xml(name, done.attributes(), done.text().toString().strip(), List.copyOf(done.children())));
+            open.element()
+                    .children()
+                    .add(new Xml(
+                            name, done.attributes(), done.text().toString().strip(), List.copyOf(done.children())));
         }
     }
 }

@@ -26,7 +26,8 @@ final class CgroupTree {
     /** Whether it is cgroup v2 with the cpuset controller. */
     boolean canPin() {
         try {
-            return CPUSET.matcher(Files.readString(mount.resolve("cgroup.controllers"))).find();
+            return CPUSET.matcher(Files.readString(mount.resolve("cgroup.controllers")))
+                    .find();
         } catch (IOException notV2) {
             return false;
         }
@@ -35,23 +36,29 @@ final class CgroupTree {
     /** Throws an {@link IllegalArgumentException} for a pin or a root that names no pod's cgroup. */
     Optional<PodCgroup> find(Pin pin, String cgroupRoot) {
         List<String> names = names(pin, cgroupRoot);
-        return Stream.of(String.join("/", names), slices(names)).map(path -> new PodCgroup(mount.resolve(path))).filter(PodCgroup::exists).findFirst();
+        return Stream.of(String.join("/", names), slices(names))
+                .map(path -> new PodCgroup(mount.resolve(path)))
+                .filter(PodCgroup::exists)
+                .findFirst();
     }
 
     private static List<String> names(Pin pin, String cgroupRoot) {
         if (!UID.matcher(pin.uid()).matches()) {
             throw Values.expected("a UID of hex digits and dashes", pin.uid());
         }
-        var names = new ArrayList<>(Stream.of(cgroupRoot.split("/")).filter(name -> !name.isEmpty() && !name.equals(".")).toList());
+        var names = new ArrayList<>(Stream.of(cgroupRoot.split("/"))
+                .filter(name -> !name.isEmpty() && !name.equals("."))
+                .toList());
         if (names.contains("..")) {
             throw Values.expected("a cgroupRoot inside the cgroup tree", cgroupRoot);
         }
-        names.addAll(switch (pin.qosClass()) {
-            case "Guaranteed" -> List.of("kubepods");
-            case "Burstable" -> List.of("kubepods", "burstable");
-            case "BestEffort" -> List.of("kubepods", "besteffort");
-            default -> throw Values.expected("a QoS class", pin.qosClass());
-        });
+        names.addAll(
+                switch (pin.qosClass()) {
+                    case "Guaranteed" -> List.of("kubepods");
+                    case "Burstable" -> List.of("kubepods", "burstable");
+                    case "BestEffort" -> List.of("kubepods", "besteffort");
+                    default -> throw Values.expected("a QoS class", pin.qosClass());
+                });
         names.add("pod" + pin.uid());
         return names;
     }

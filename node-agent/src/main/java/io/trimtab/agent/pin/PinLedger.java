@@ -47,13 +47,17 @@ final class PinLedger {
             Field contents = Field.root(Json.MAPPER.readTree(Files.readAllBytes(file)));
             long version = contents.at("version").longOr(0);
             if (version != VERSION) {
-                throw new IOException("%s has format version %d, and this release reads %d".formatted(file, version, VERSION));
+                throw new IOException(
+                        "%s has format version %d, and this release reads %d".formatted(file, version, VERSION));
             }
-            contents.at("pins").list(PinLedger::entry).forEach(entry -> entries.put(entry.pin().uid(), entry));
+            contents.at("pins")
+                    .list(PinLedger::entry)
+                    .forEach(entry -> entries.put(entry.pin().uid(), entry));
         } catch (NoSuchFileException nothingPinnedYet) {
             return new PinLedger(file, Map.of());
         } catch (JacksonException | MalformedException damaged) {
-            throw new IOException(file + " is damaged; remove it, and the agent takes up the pins that are still wanted");
+            throw new IOException(
+                    file + " is damaged; remove it, and the agent takes up the pins that are still wanted");
         }
         return new PinLedger(file, entries);
     }
@@ -84,15 +88,28 @@ final class PinLedger {
         }
         Path draft = file.resolveSibling("pins.json.new");
         Files.createDirectories(file.toAbsolutePath().getParent());
-        Files.write(draft, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(new Contents(VERSION, List.copyOf(next.values()))),
-                StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
+        Files.write(
+                draft,
+                Json.MAPPER
+                        .writerWithDefaultPrettyPrinter()
+                        .writeValueAsBytes(new Contents(VERSION, List.copyOf(next.values()))),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.SYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         entries = next;
     }
 
     private static Entry entry(Field entry) {
         Field pin = entry.at("pin");
-        return new Entry(new Pin(pin.at("node").requiredText(), pin.at("pod").requiredText(), pin.at("podUid").textOr(""), pin.at("uid").requiredText(),
-                pin.at("qosClass").requiredText(), pin.at("cpus").requiredText()), entry.at("cgroupRoot").requiredText());
+        return new Entry(
+                new Pin(
+                        pin.at("node").requiredText(),
+                        pin.at("pod").requiredText(),
+                        pin.at("podUid").textOr(""),
+                        pin.at("uid").requiredText(),
+                        pin.at("qosClass").requiredText(),
+                        pin.at("cpus").requiredText()),
+                entry.at("cgroupRoot").requiredText());
     }
 }

@@ -23,7 +23,8 @@ import org.slf4j.LoggerFactory;
 /** Brings the cgroups in line with the orders and with the ledger. Each pass starts from the files, so it also repairs. */
 public final class Pinner {
     private static final Logger LOG = LoggerFactory.getLogger(Pinner.class);
-    private static final String NEEDS_V2 = "pinning needs cgroup v2 with the cpuset controller, which this host does not have";
+    private static final String NEEDS_V2 =
+            "pinning needs cgroup v2 with the cpuset controller, which this host does not have";
 
     /** A pin that was undone for having no effect. It is tried again when any part of this changes, or after a restart. */
     private record Futile(Pin pin, CpuSet granted, CpuSet effective) {}
@@ -75,10 +76,13 @@ public final class Pinner {
             Optional<PodCgroup> held = entered.flatMap(entry -> tree.find(entry.pin(), entry.cgroupRoot()));
             if (dryRun) {
                 String wish = unwanted ? "would undo the pin" : "would confine it to CPUs " + pin.cpus();
-                return held.isPresent() || orders.pins().contains(pin) ? Optional.of(PinState.DRY_RUN.of(pin, wish)) : Optional.empty();
+                return held.isPresent() || orders.pins().contains(pin)
+                        ? Optional.of(PinState.DRY_RUN.of(pin, wish))
+                        : Optional.empty();
             }
             if (held.isPresent() && !unwanted) {
-                return Optional.of(confine(new PinLedger.Entry(pin, entered.orElseThrow().cgroupRoot()), held.get(), ledger));
+                return Optional.of(
+                        confine(new PinLedger.Entry(pin, entered.orElseThrow().cgroupRoot()), held.get(), ledger));
             }
             if (held.isPresent()) {
                 held.get().release();
@@ -96,7 +100,10 @@ public final class Pinner {
         var entry = new PinLedger.Entry(pin, cgroupRoot.get());
         Optional<PodCgroup> cgroup = tree.find(pin, entry.cgroupRoot());
         if (cgroup.isEmpty()) {
-            return PinState.CGROUP_NOT_FOUND.of(pin, "no cgroup of this %s pod has a cpuset.cpus under the cgroupRoot %s; still looking".formatted(pin.qosClass(), entry.cgroupRoot()));
+            return PinState.CGROUP_NOT_FOUND.of(
+                    pin,
+                    "no cgroup of this %s pod has a cpuset.cpus under the cgroupRoot %s; still looking"
+                            .formatted(pin.qosClass(), entry.cgroupRoot()));
         }
         return confine(entry, cgroup.get(), ledger);
     }
@@ -119,7 +126,10 @@ public final class Pinner {
             ledger.strike(pin);
             futile.put(pin.uid(), new Futile(pin, cgroup.granted(), cgroup.effective()));
         }
-        return PinState.NOT_EFFECTIVE.of(pin, "the pin to CPUs %s had no effect and was undone; the parent cgroup grants %s".formatted(cpus, cgroup.granted()));
+        return PinState.NOT_EFFECTIVE.of(
+                pin,
+                "the pin to CPUs %s had no effect and was undone; the parent cgroup grants %s"
+                        .formatted(cpus, cgroup.granted()));
     }
 
     private void warnOnce(String warning) {
@@ -129,11 +139,16 @@ public final class Pinner {
     }
 
     private static List<PinStatus> report(Collection<Pin> pins, Function<Pin, Optional<PinStatus>> outcome) {
-        return pins.stream().sorted(Comparator.comparing(Pin::id)).flatMap(pin -> outcome.apply(pin).stream()).toList();
+        return pins.stream()
+                .sorted(Comparator.comparing(Pin::id))
+                .flatMap(pin -> outcome.apply(pin).stream())
+                .toList();
     }
 
     /** Some of the JDK's file errors have only the path for a message. */
     private static String describe(IOException failure) {
-        return failure instanceof FileSystemException named && named.getReason() == null ? failure.getClass().getSimpleName() + ": " + named.getFile() : Text.cause(failure);
+        return failure instanceof FileSystemException named && named.getReason() == null
+                ? failure.getClass().getSimpleName() + ": " + named.getFile()
+                : Text.cause(failure);
     }
 }

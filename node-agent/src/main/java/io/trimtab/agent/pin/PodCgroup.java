@@ -33,7 +33,12 @@ record PodCgroup(Path folder) {
 
     void confineTo(CpuSet cpus) throws IOException {
         if (!cpus().equals(cpus)) {
-            Files.writeString(folder.resolve(CPUS), cpus.toString(), StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING, LinkOption.NOFOLLOW_LINKS);
+            Files.writeString(
+                    folder.resolve(CPUS),
+                    cpus.toString(),
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    LinkOption.NOFOLLOW_LINKS);
         }
     }
 

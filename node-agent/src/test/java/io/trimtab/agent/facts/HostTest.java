@@ -45,7 +45,8 @@ class HostTest {
     void readsCpuFlags(String name, String cpuinfo, String flags, String problem) {
         host.write("proc/cpuinfo", cpuinfo.replace('~', '\n'));
 
-        assertThat(facts().cpu() == null ? null : String.join(" ", facts().cpu().flags())).isEqualTo(flags);
+        assertThat(facts().cpu() == null ? null : String.join(" ", facts().cpu().flags()))
+                .isEqualTo(flags);
         assertThat(facts().problems()).isEqualTo(problem == null ? List.of() : List.of("proc/cpuinfo: " + problem));
     }
 
@@ -71,7 +72,10 @@ class HostTest {
                 .write(CELLS + "node2/hugepages/hugepages-1048576kB/nr_hugepages", "4\n")
                 .write(CELLS + "possible", "2,10\n");
 
-        assertThat(facts().cells()).containsExactly(new Cell(2, "0-3", 8L << 30, Map.of("64Ki", 1L, "32Mi", 0L, "1Gi", 4L)), new Cell(10, "", null, Map.of()));
+        assertThat(facts().cells())
+                .containsExactly(
+                        new Cell(2, "0-3", 8L << 30, Map.of("64Ki", 1L, "32Mi", 0L, "1Gi", 4L)),
+                        new Cell(10, "", null, Map.of()));
     }
 
     @ParameterizedTest
@@ -98,7 +102,13 @@ class HostTest {
 
         NodeFacts.Spec facts = facts();
 
-        assertThat(String.join(" ", facts.reservedCpus(), facts.cpuManagerPolicy(), facts.topologyManagerPolicy(), facts.topologyManagerScope())).isEqualTo(expected);
+        assertThat(String.join(
+                        " ",
+                        facts.reservedCpus(),
+                        facts.cpuManagerPolicy(),
+                        facts.topologyManagerPolicy(),
+                        facts.topologyManagerScope()))
+                .isEqualTo(expected);
         assertThat(facts.problems()).hasSize(problems).noneMatch(problem -> problem.contains("hunter2"));
     }
 

@@ -26,12 +26,26 @@ class HyperVTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"44, base", "96, time", "123, synic", "148, synic2", "149, vpindex", "155, tlbflush", "161, ipi", "0x40000003, reset", "0x40000010, runtime",
-        "0x40000022, frequencies", "0x400000B0, synictimer", "0x40000106, reenlightenment", "0x40000000,"})
+    @CsvSource({
+        "44, base",
+        "96, time",
+        "123, synic",
+        "148, synic2",
+        "149, vpindex",
+        "155, tlbflush",
+        "161, ipi",
+        "0x40000003, reset",
+        "0x40000010, runtime",
+        "0x40000022, frequencies",
+        "0x400000B0, synictimer",
+        "0x40000106, reenlightenment",
+        "0x40000000,"
+    })
     void namesWhatKvmHas(int number, String name) {
         var kvm = new FakeKvm(number, 0);
 
-        assertThat(HyperV.read(host, () -> kvm)).contains(Stream.ofNullable(name).toList());
+        assertThat(HyperV.read(host, () -> kvm))
+                .contains(Stream.ofNullable(name).toList());
         assertThat(kvm.open).isFalse();
     }
 
@@ -42,7 +56,11 @@ class HyperVTest {
         var kvm = new FakeKvm(44, failingCall);
 
         assertThat(HyperV.read(host, () -> kvm)).isEmpty();
-        assertThat(host.problems()).singleElement().asString().startsWith("dev/kvm: ").endsWith("errno 5");
+        assertThat(host.problems())
+                .singleElement()
+                .asString()
+                .startsWith("dev/kvm: ")
+                .endsWith("errno 5");
         assertThat(kvm.open).isFalse();
     }
 

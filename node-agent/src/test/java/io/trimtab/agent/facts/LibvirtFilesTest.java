@@ -20,8 +20,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class LibvirtFilesTest {
     private static final String MAIN = "virsh_domcapabilities.xml";
-    private static final String LEAST = "<domainCapabilities>%s<cpu><mode name='host-model'><model>m</model></mode></cpu></domainCapabilities>";
-    private static final String FEATURES = "<cpu><feature policy='require' name='a'/><feature name='b'/><feature policy='disable' name='c'/></cpu>";
+    private static final String LEAST =
+            "<domainCapabilities>%s<cpu><mode name='host-model'><model>m</model></mode></cpu></domainCapabilities>";
+    private static final String FEATURES =
+            "<cpu><feature policy='require' name='a'/><feature name='b'/><feature policy='disable' name='c'/></cpu>";
 
     private Folder folder;
 
@@ -51,19 +53,36 @@ class LibvirtFilesTest {
                     <launchSecurity supported='yes'><enum name='sectype'><value>sev-snp</value></enum></launchSecurity>
                   </features>
                 </domainCapabilities>
-                """).write("capabilities.xml", """
+                """)
+                .write("capabilities.xml", """
                 <capabilities>
                   <host><cpu><counter name='tsc' frequency='5200000000' scaling='yes'/></cpu></host>
                   <guest><arch><machine canonical='pc-q35-9.0'>q35</machine><domain><machine>too-deep</machine></domain></arch></guest>
                   <guest><arch><machine>q35</machine><machine deprecated='yes'>virt-2.6</machine></arch></guest>
                 </capabilities>
-                """).write("supported_features.xml", FEATURES)
+                """)
+                .write("supported_features.xml", FEATURES)
                 .write("virsh_domcapabilities_aarch64.xml", "<domainCapabilities/>")
                 .write("virsh_domcapabilities_x86_64.xml", "\n")
                 .write("proc/sys/kernel/sched_rt_runtime_us", "-1\n");
 
-        assertThat(facts().libvirt()).isEqualTo(new Libvirt("amd64", List.of("EPYC", "Dhyana"), List.of("Snowridge"), List.of("a"), List.of("q35", "virt-2.6"),
-                new HostModel("EPYC-Genoa", "AMD", List.of("invtsc")), new Tsc(5_200_000_000L, true), true, 99, List.of("sev-snp"), false, false, List.of("arm64"), null, true));
+        assertThat(facts().libvirt())
+                .isEqualTo(new Libvirt(
+                        "amd64",
+                        List.of("EPYC", "Dhyana"),
+                        List.of("Snowridge"),
+                        List.of("a"),
+                        List.of("q35", "virt-2.6"),
+                        new HostModel("EPYC-Genoa", "AMD", List.of("invtsc")),
+                        new Tsc(5_200_000_000L, true),
+                        true,
+                        99,
+                        List.of("sev-snp"),
+                        false,
+                        false,
+                        List.of("arm64"),
+                        null,
+                        true));
         assertThat(facts().problems()).isEmpty();
     }
 
@@ -76,7 +95,9 @@ class LibvirtFilesTest {
             """)
     void takesTheArchitectureFromTheFiles(String main, String host, String arch, String vendor, String features) {
         folder.write(MAIN, LEAST.formatted(main))
-                .write("capabilities.xml", "<capabilities><host><cpu><arch>%s</arch></cpu></host></capabilities>".formatted(host))
+                .write(
+                        "capabilities.xml",
+                        "<capabilities><host><cpu><arch>%s</arch></cpu></host></capabilities>".formatted(host))
                 .write("supported_features.xml", FEATURES);
 
         Libvirt libvirt = facts().libvirt();
@@ -94,7 +115,9 @@ class LibvirtFilesTest {
                 List.of("malformed at line 1", whole + "error: failed"),
                 List.of("its root is <capabilities>", "<capabilities/>"),
                 List.of("has no cpu/mode", "<domainCapabilities><cpu/></domainCapabilities>"),
-                List.of("DOCTYPE", "<!DOCTYPE domainCapabilities [<!ENTITY e 'aarch64'>]>" + LEAST.formatted("<arch>&e;</arch>")),
+                List.of(
+                        "DOCTYPE",
+                        "<!DOCTYPE domainCapabilities [<!ENTITY e 'aarch64'>]>" + LEAST.formatted("<arch>&e;</arch>")),
                 List.of("levels", LEAST.formatted("<a>".repeat(200) + "</a>".repeat(200))),
                 List.of("elements", LEAST.formatted("<a/>".repeat(60_000))),
                 List.of("larger than 4 MiB", whole + " ".repeat(4 << 20)));
@@ -106,16 +129,25 @@ class LibvirtFilesTest {
         folder.write(MAIN, problemAndFile.get(1)).write("supported_features.xml", FEATURES);
 
         assertThat(facts().libvirt()).isNull();
-        assertThat(facts().problems()).singleElement().asString().startsWith(MAIN).contains(problemAndFile.get(0));
+        assertThat(facts().problems())
+                .singleElement()
+                .asString()
+                .startsWith(MAIN)
+                .contains(problemAndFile.get(0));
     }
 
     @Test
     void anUnusableOptionalFileLeavesOutOnlyItsFields() {
-        folder.write(MAIN, LEAST.formatted("")).write("supported_features.xml", "\n").write("proc/sys/kernel/sched_rt_runtime_us", "soon");
+        folder.write(MAIN, LEAST.formatted(""))
+                .write("supported_features.xml", "\n")
+                .write("proc/sys/kernel/sched_rt_runtime_us", "soon");
 
         assertThat(facts().libvirt().hostModel().name()).isEqualTo("m");
         assertThat(facts().libvirt().realtime()).isNull();
-        assertThat(facts().problems()).containsExactly("supported_features.xml: empty", "proc/sys/kernel/sched_rt_runtime_us: \"soon\" is not a whole number");
+        assertThat(facts().problems())
+                .containsExactly(
+                        "supported_features.xml: empty",
+                        "proc/sys/kernel/sched_rt_runtime_us: \"soon\" is not a whole number");
     }
 
     private NodeFacts.Spec facts() {

@@ -57,7 +57,8 @@ class PinnerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ab-12/../podab-12, Guaranteed, 0", "ab-12, Gold, 0", "ab-12, Guaranteed, ''", "ab-12, Guaranteed, all"})
+    @CsvSource({"ab-12/../podab-12, Guaranteed, 0", "ab-12, Gold, 0", "ab-12, Guaranteed, ''", "ab-12, Guaranteed, all"
+    })
     void refusesAnInvalidPin(String uid, String qosClass, String cpus) {
         assertThat(states(pinner(), wanting(pin(uid, qosClass, cpus)))).containsExactly("InvalidPin");
         assertUntouched();
@@ -114,7 +115,9 @@ class PinnerTest {
         pinner().apply(wanting(PIN));
         host.write(POD + "cpuset.cpus", "\n");
 
-        assertThat(pinner().apply(PinOrders.NONE)).extracting(PinStatus::pinId, PinStatus::state).containsExactly(tuple(PIN.id(), "Pinned"));
+        assertThat(pinner().apply(PinOrders.NONE))
+                .extracting(PinStatus::pinId, PinStatus::state)
+                .containsExactly(tuple(PIN.id(), "Pinned"));
         assertThat(cpus()).isEqualTo("0-1");
 
         FileSystemUtils.deleteRecursively(host.root().resolve(POD));
@@ -127,7 +130,9 @@ class PinnerTest {
         pinner().apply(wanting(PIN));
         var successor = new Pin("w1", PIN.pod(), "second-mirror", PIN.uid(), PIN.qosClass(), PIN.cpus());
 
-        assertThat(pinner().apply(new PinOrders(List.of(successor), Set.of(PIN.id())))).extracting(PinStatus::pinId).containsExactly(successor.id());
+        assertThat(pinner().apply(new PinOrders(List.of(successor), Set.of(PIN.id()))))
+                .extracting(PinStatus::pinId)
+                .containsExactly(successor.id());
         assertThat(cpus()).isEqualTo("0-1");
     }
 
@@ -178,7 +183,13 @@ class PinnerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"version\": 2, \"pins\": []}", "{\"version\": 1, \"pins\": [{", "{\"version\": 1, \"pins\": [{}]}", ""})
+    @ValueSource(
+            strings = {
+                "{\"version\": 2, \"pins\": []}",
+                "{\"version\": 1, \"pins\": [{",
+                "{\"version\": 1, \"pins\": [{}]}",
+                ""
+            })
     void pinsNothingThatItCannotRecord(String ledger) {
         host.write(LEDGER, ledger);
 
@@ -193,7 +204,9 @@ class PinnerTest {
     }
 
     private void cgroup(String folder) {
-        host.write(folder + "cpuset.cpus", "\n").write(folder + "cpuset.cpus.effective", "0-1\n").write(folder + "../cpuset.cpus.effective", "0-63\n");
+        host.write(folder + "cpuset.cpus", "\n")
+                .write(folder + "cpuset.cpus.effective", "0-1\n")
+                .write(folder + "../cpuset.cpus.effective", "0-63\n");
     }
 
     private String cpus() {

@@ -13,12 +13,14 @@ final class Unread {
     static final Unread OF_OBJECTS = of(
             "metadata/managedFields",
             "metadata/annotations/kubectl.kubernetes.io\\/last-applied-configuration",
-            "spec/template/spec",
+            "spec/template/spec/containers,initContainers,volumes",
             "spec/jobTemplate/spec/template/spec",
-            "spec/containers,initContainers/env,envFrom,command,args,volumeMounts,securityContext,livenessProbe,readinessProbe,startupProbe,lifecycle",
+            "spec/containers,initContainers/image,imagePullPolicy,command,args,env,envFrom,volumeMounts,securityContext",
+            "spec/containers,initContainers/livenessProbe,readinessProbe,startupProbe,lifecycle,terminationMessagePath,terminationMessagePolicy",
             "spec/volumes/projected",
-            "status/containerStatuses,initContainerStatuses/volumeMounts,state,user,imageID,containerID",
-            "status/images");
+            "status/containerStatuses,initContainerStatuses/image,imageID,containerID,state,volumeMounts,user,allocatedResources",
+            "status/conditions/lastProbeTime,lastHeartbeatTime",
+            "status/images,hostIPs,podIPs");
 
     private final Map<String, Unread> children = new HashMap<>();
     private boolean whole;

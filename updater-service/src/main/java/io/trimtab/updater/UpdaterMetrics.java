@@ -31,8 +31,8 @@ final class UpdaterMetrics implements Observer {
     private static final String REASON = "reason";
     /** Upstream's buckets, after three for the time that one VPA takes. */
     private static final double[] LATENCY_BUCKETS = {0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 120, 150, 240, 300};
-    /** The refusals that come from the API server. Waiting for one of Trimtab's own limits is no failure. */
-    private static final Set<String> CLUSTER_REFUSALS = Set.of("PodDisruptionBudget", "Forbidden", "Invalid", "NotFound", "Conflict", "Throttled");
+    /** The one refusal that comes from the cluster. Waiting for one of Trimtab's own limits is no failure. */
+    private static final String POD_BUDGET = "PodDisruptionBudget";
 
     private record Skips(int pods, Instant countedAt) {}
 
@@ -110,7 +110,7 @@ final class UpdaterMetrics implements Observer {
             return;
         }
         boolean applied = verdict.result() == Verdict.Result.APPLIED;
-        boolean failed = verdict.result() == Verdict.Result.FAILED || (verdict.result() == Verdict.Result.REFUSED && CLUSTER_REFUSALS.contains(verdict.reason()));
+        boolean failed = verdict.result() == Verdict.Result.FAILED || verdict.reason().equals(POD_BUDGET);
         if (action.command() instanceof Command.EvictPod) {
             if (applied) {
                 evicted.add(key, round, 1, round.mode().label());

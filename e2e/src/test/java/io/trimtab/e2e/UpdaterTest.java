@@ -4,6 +4,7 @@ import static io.trimtab.e2e.harness.Eventually.eventually;
 import static io.trimtab.e2e.harness.Eventually.throughout;
 import static io.trimtab.local.manifest.Manifests.deployment;
 import static io.trimtab.local.manifest.Manifests.node;
+import static io.trimtab.local.manifest.Manifests.object;
 import static io.trimtab.local.manifest.Manifests.pdb;
 import static io.trimtab.local.manifest.Manifests.vpa;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +21,7 @@ import io.trimtab.local.manifest.PodView;
 import io.trimtab.local.manifest.WorkloadManifest;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -44,6 +46,7 @@ import tools.jackson.databind.node.ObjectNode;
 class UpdaterTest {
     private static final String OLD = "100m";
     private static final String NEW = "500m";
+    private static final String LEASE = "admission-under-test";
     private static final int REPLICAS = 4;
     private static final String RESIZED = "resized";
     private static final String RECREATED = "recreated";
@@ -65,7 +68,8 @@ class UpdaterTest {
     static void startBehindAStaleLease() {
         cluster = bed.cluster();
         cluster.apply(node("n1"), node("n2"));
-        bed.vpaAdmission().keepLeaseFresh(false);
+        renewTheLeaseAt(Instant.now().minus(Duration.ofDays(1)));
+        bed.vpaAdmission().sizeNewPods(true);
         exemptFromTheWebhook(UNADMITTED);
         MODES.keySet().forEach(namespace -> cluster.apply(web(namespace)));
         cluster.apply(pdb(web(BUDGETED), REPLICAS));
@@ -75,7 +79,9 @@ class UpdaterTest {
         });
         originals.get(INFEASIBLE).forEach(pod -> cluster.cue(pod, Cue.RESIZE, "Infeasible"));
         versionAtStart = cluster.kube().in(ApiResource.PODS, RECREATED).version();
-        trimtab = bed.start("watcher,updater,actuator");
+        // A Lease that was lately created counts as fresh, so the timeout must be shorter than this set-up.
+        trimtab = bed.start("watcher,updater,actuator",
+                "trimtab.updater.admission-controller-status-lease-name=" + LEASE, "trimtab.updater.admission-controller-status-lease-timeout=100ms");
     }
 
     @Test
@@ -172,7 +178,12 @@ class UpdaterTest {
     }
 
     private static void renewTheLease() {
-        bed.vpaAdmission().keepLeaseFresh(true);
+        renewTheLeaseAt(Instant.now().plus(Duration.ofDays(1)));
+    }
+
+    private static void renewTheLeaseAt(Instant time) {
+        String microseconds = time.truncatedTo(ChronoUnit.SECONDS).toString().replace("Z", ".000000Z");
+        cluster.apply(object(ApiResource.LEASES, "kube-system", LEASE).set("/spec/renewTime", microseconds));
     }
 
     private static void awaitReplaced(String namespace) {

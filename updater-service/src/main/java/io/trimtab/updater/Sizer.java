@@ -46,6 +46,7 @@ final class Sizer {
         Map<String, Map<String, Long>> targets = cap(containers, recommended, Vpa.Recommendation::target);
         Map<String, Map<String, Long>> lower = cap(containers, recommended, Vpa.Recommendation::lowerBound);
         Map<String, Map<String, Long>> upper = cap(containers, recommended, Vpa.Recommendation::upperBound);
+        Rounding.forgive(vpa, containers, targets, lower, roundedUp -> cap(roundedUp, recommended, Vpa.Recommendation::target));
         var capped = new HashMap<String, Vpa.Recommendation>();
         var sizes = new HashMap<String, Resources>();
         for (Container container : containers) {

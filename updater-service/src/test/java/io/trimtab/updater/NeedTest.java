@@ -1,0 +1,125 @@
+package io.trimtab.updater;
+
+import static io.trimtab.updater.Shop.NOW;
+import static io.trimtab.updater.Shop.outline;
+import static io.trimtab.updater.Shop.plan;
+import static io.trimtab.updater.Shop.pod;
+import static io.trimtab.updater.Shop.vpa;
+import static io.trimtab.updater.Shop.web;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.trimtab.common.action.Action;
+import io.trimtab.common.decide.Decision;
+import io.trimtab.common.model.Vpa;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NeedTest {
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            # case                          | requests   | age         | reason
+            at the target                   | cpu=900m   | PT24H       |
+            below the range                 | cpu=799m   | PT1S        | OutsideRecommendedRange
+            above the range                 | cpu=1201m  | PT1S        | OutsideRecommendedRange
+            with no request                 | memory=1Gi | PT1S        | OutsideRecommendedRange
+            on the lower bound              | cpu=800m   | PT1H        |
+            on the upper bound              | cpu=1200m  | PT1H        |
+            just old enough and far enough  | cpu=1      | PT12H       | Drifted
+            a second too young              | cpu=1      | PT11H59M59S |
+            a millicore too close           | cpu=999m   | PT24H       |
+            """)
+    void comparesRequestsWithTheRange(String name, String requests, Duration age, String reason) {
+        assertThat(reason("", pod("a").requests(requests).created(NOW.minus(age)), vpa("Auto").recommends("app", "cpu=800m", "cpu=900m", "cpu=1200m"))).isEqualTo(reason);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            # case                          | ran for | ago      | settings                        | own | reason
+            a quick kill                    | PT9M59S | PT59M59S |                                 |     | QuickOom
+            a kill at the threshold         | PT10M   | PT1M     |                                 |     |
+            a kill an hour ago              | PT1M    | PT1H     |                                 |     |
+            a longer threshold              | PT15M   | PT1M     | evict-after-oom-threshold=20m0s |     | QuickOom
+            the VPA's threshold, gate shut  | PT5M    | PT1M     |                                 | 60  | QuickOom
+            the VPA's threshold, gate open  | PT5M    | PT1M     | feature-gates=PerVPAConfig=true | 60  |
+            """)
+    void aQuickOomUpdatesAPodInsideTheRange(String name, Duration ranFor, Duration ago, String settings, Integer own, String reason) {
+        assertThat(reason(settings, pod("a").requests("cpu=499m").oomKilled(ranFor, ago), vpa("Auto").evictAfterOomSeconds(own))).isEqualTo(reason);
+    }
+
+    @Test
+    void aQuickOomIsPassedOverInAContainerThatIsOffAndEndsTheMatterWhereTheSumsAreEqual() {
+        var off = new Vpa.Policy("app", "Off", Map.of(), Map.of(), null, null);
+        var killed = pod("a").requests("cpu=499m").oomKilled(Duration.ofMinutes(1), Duration.ofMinutes(1));
+        assertThat(reason("", killed, vpa("Auto").policy(off))).isNull();
+
+        var swapped = killed.requests("cpu=100m").container("proxy", "cpu=500m", "");
+        assertThat(reason("", swapped, vpa("Auto").recommends("proxy", "", "cpu=100m", ""))).isNull();
+    }
+
+    @ParameterizedTest(name = "\"{0}\"")
+    @CsvSource(delimiter = '|', textBlock = """
+            app           | OutsideRecommendedRange
+            'proxy, app'  | OutsideRecommendedRange
+            proxy         |
+            ''            |
+            'proxy,other' | OutsideRecommendedRange
+            'proxy, '     | OutsideRecommendedRange
+            """)
+    void onlyObservedContainersCountUnlessTheListIsMalformed(String observed, String reason) {
+        assertThat(reason("", pod("a").annotation("vpaObservedContainers", observed), vpa("Auto"))).isEqualTo(reason);
+    }
+
+    @Test
+    void aPodAtItsTargetStaysWhereABoundExcludesTheTarget() {
+        assertThat(reason("", pod("a").requests("cpu=500m"), vpa("Auto").recommends("app", "", "cpu=500m", "cpu=300m"))).isNull();
+    }
+
+    @Test
+    void theStatusSaysWhatAPodHas() {
+        assertThat(reason("", pod("a").askedFor("cpu=500m"), vpa("Auto"))).isEqualTo("OutsideRecommendedRange");
+    }
+
+    @Test
+    void growthComesFirstThenTheLargerDifferenceThenTheName() {
+        Decision decision = plan("eviction-tolerance=1", web(4), vpa("Auto"),
+                pod("a").requests("cpu=9"), pod("b").requests("cpu=390m"), pod("d").requests("cpu=100m"), pod("c").requests("cpu=100m"));
+
+        assertThat(outline(decision)).isEqualTo("evict c; evict d; evict b; evict a");
+        assertThat(decision.actions().get(0).message()).isEqualTo("app requests 100m cpu, recommended 500m (400m to 800m)");
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            # case                               | mode              | requests            | change                   | resources  | settings | plan
+            met                                  | Recreate          | cpu=100m memory=1Gi | TargetHigherThanRequests | cpu        |          | evict a
+            not met                              | Recreate          | cpu=100m memory=1Gi | TargetLowerThanRequests  | cpu        |          | a EvictionRequirements
+            one resource is enough               | Recreate          | cpu=100m memory=1Gi | TargetHigherThanRequests | memory cpu |          | evict a
+            a missing target is 0                | Recreate          | cpu=100m memory=1Gi | TargetLowerThanRequests  | memory     |          | evict a
+            a missing request meets all          | Recreate          | cpu=100m            | TargetLowerThanRequests  | cpu        |          | evict a
+            resizes are held too                 | InPlaceOrRecreate | cpu=100m memory=1Gi | TargetLowerThanRequests  | cpu        |          | a EvictionRequirements
+            unless they are let off              | InPlaceOrRecreate | cpu=100m memory=1Gi | TargetLowerThanRequests  | cpu        | resize-ignores-eviction-requirements=true | resize a
+            which does not let evictions off     | Recreate          | cpu=100m memory=1Gi | TargetLowerThanRequests  | cpu        | resize-ignores-eviction-requirements=true | a EvictionRequirements
+            """)
+    void evictionRequirementsLimitTheDirection(String name, String mode, String requests, String change, String resources, String settings, String plan) {
+        assertThat(outline(plan(settings, web(1), pod("a").requests(requests), vpa(mode).minReplicas(1).requires(change, resources.split(" "))))).isEqualTo(plan);
+    }
+
+    @Test
+    void oneContainerMustMeetAllRequirements() {
+        var pod = pod("a").container("proxy", "cpu=100m memory=1Gi", "");
+        var vpa = vpa("Auto").minReplicas(1).recommends("cpu=500m memory=1Gi").recommends("proxy", "", "cpu=100m memory=2Gi", "")
+                .requires("TargetHigherThanRequests", "cpu").requires("TargetHigherThanRequests", "memory");
+
+        assertThat(outline(plan("", web(1), pod, vpa))).isEqualTo("a EvictionRequirements");
+    }
+
+    private static String reason(String settings, PodBuilder pod, VpaBuilder vpa) {
+        Decision decision = plan(settings, web(1), pod, vpa.minReplicas(1));
+        assertThat(decision.holds()).isEmpty();
+        return decision.actions().stream().map(Action::reason).findFirst().orElse(null);
+    }
+}

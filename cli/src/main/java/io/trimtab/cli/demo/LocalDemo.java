@@ -33,6 +33,7 @@ final class LocalDemo {
                 progress.println("Starting Kafka and Trimtab's services.");
                 AllInOne trimtab = workspace.start(() -> AllInOne.start(launch(settings, springProperties, local.plane(), workspace.dir())));
                 samples.join();
+                progress.println("Waiting until each service has caught up with the cluster.");
                 Readiness.at(trimtab.url()).await();
 
                 var agents = new HostAgents(workspace, trimtab.application().bean(Settings.class));

@@ -39,7 +39,7 @@ final class Samples {
         cluster.apply(
                 daemonSet(AGENT_NAMESPACE, "katalyst-agent").toleratesAll(),
                 web(),
-                webVpa("100m"),
+                webVpa(100),
                 api,
                 vpa(api).mode("Recreate").recommends("cpu=100m"),
                 // These leave 7 and 7 CPUs free in the cells of numa-1, and 0 and 12 in those of numa-2.
@@ -63,13 +63,17 @@ final class Samples {
         return node(name).label("pool", "general");
     }
 
-    static VpaManifest webVpa(String cpu) {
-        return vpa(web()).mode("InPlaceOrRecreate").recommends("cpu=" + cpu);
+    static VpaManifest webVpa(int millicores) {
+        return vpa(web()).mode("InPlaceOrRecreate").recommends("app", cpu(millicores * 4 / 5), cpu(millicores), cpu(millicores * 8 / 5));
     }
 
     /** A pod whose CPUs and memory must all come from one NUMA cell. */
     static PodManifest pinned(String name, int cpus) {
         return pod(TELCO, name).nodeSelector("pool=numa").guaranteed("cpu=" + cpus + ",memory=" + 4 * cpus + "Gi");
+    }
+
+    private static String cpu(int millicores) {
+        return "cpu=" + millicores + "m";
     }
 
     private static WorkloadManifest web() {

@@ -21,12 +21,12 @@ final class ThingsToTry {
                 '{"status":{"recommendation":{"containerRecommendations":[{"containerName":"app","target":{"cpu":"1"},"lowerBound":{"cpu":"1"}}]}}}'
               ./trimtab explain vpa shop/api --url %1$s
 
-              # Fail every agent at once. That smells of a bad rollout, so the breaker opens and nothing moves.
+              # Fail every agent, as a bad rollout would. From the third on the breaker is open, and no more nodes are tainted.
               kubectl -n katalyst annotate pods --all %5$s=2020-01-01T00:00:00Z
               ./trimtab plan --kubeconfig "$KUBECONFIG"
               kubectl -n katalyst annotate pods --all %5$s-
 
-              # See the NUMA cells, and where a pod fits.
+              # See the NUMA cells, and where one more pod like telco/core-2 would fit.
               ./trimtab fit --pod telco/core-2 --kubeconfig "$KUBECONFIG"
 
             Ctrl-C stops everything and removes its files.

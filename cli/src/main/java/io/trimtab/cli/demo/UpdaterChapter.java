@@ -20,9 +20,10 @@ final class UpdaterChapter implements Chapter {
         Cluster cluster = stage.cluster();
         List<PodView> before = cluster.awaitReady(SHOP, "app=web", WEB_REPLICAS);
         String now = before.get(0).request("cpu");
-        String wanted = now.equals("500m") ? "250m" : "500m";
+        int millicores = now.equals("500m") ? 250 : 500;
+        String wanted = millicores + "m";
         stage.say("shop/web runs %d pods of %s CPU. Its VerticalPodAutoscaler now recommends %s.".formatted(WEB_REPLICAS, now, wanted));
-        cluster.apply(Samples.webVpa(wanted));
+        cluster.apply(Samples.webVpa(millicores));
 
         stage.tell(Command.ResizePod.class, "shop/web-", WEB_REPLICAS);
         stage.verify("the same %d pods run with %s; none was replaced".formatted(WEB_REPLICAS, wanted), () -> {

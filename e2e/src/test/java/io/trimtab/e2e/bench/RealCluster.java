@@ -1,0 +1,144 @@
+package io.trimtab.e2e.bench;
+
+import io.trimtab.kube.ApiResource;
+import io.trimtab.kube.KubeClient;
+import io.trimtab.kube.KubeJson;
+import io.trimtab.kube.KubeRequest;
+import io.trimtab.kube.Watch;
+import io.trimtab.local.Cluster;
+import io.trimtab.local.ClusterOptions;
+import io.trimtab.local.LocalCluster;
+import io.trimtab.local.Ports;
+import io.trimtab.local.Waits;
+import io.trimtab.local.manifest.Manifests;
+import java.util.function.IntFunction;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A real control plane that holds a fleet of ten replicas a workload, and one {@code trimtab run} with its default JVM
+ * settings. The real controllers make the pods; each workload names its node, which saves the scheduler's minutes.
+ */
+final class RealCluster implements AutoCloseable {
+    private static final Duration FILL_LIMIT = Duration.ofMinutes(30);
+    private static final int PARALLEL_WRITES = 8;
+
+    final Fleet fleet;
+    final LocalCluster local;
+    final int kafkaPort = Ports.free();
+
+    private final Stage stage;
+    private final Iterator<Fleet.App> untouched;
+    private Jvm trimtab;
+
+    RealCluster(Stage stage) {
+        this.stage = stage;
+        this.fleet = new Fleet(stage.scaled(500), stage.scaled(500) + stage.scaled(15_000), 10);
+        this.untouched = fleet.apps().iterator();
+        this.local = LocalCluster.start(stage.dir.resolve("cluster"), new ClusterOptions().withoutScheduler());
+    }
+
+    void start() {
+        long started = System.nanoTime();
+        for (ApiResource resource : List.of(ApiResource.NAMESPACES, ApiResource.NODES, ApiResource.CNRS, ApiResource.TOPOLOGIES, ApiResource.VPAS)) {
+            Fleet.Items objects = fleet.of(resource);
+            apply(0, objects.count(), index -> KubeJson.parse(objects.json(index)));
+        }
+        Fleet.Items deployments = fleet.of(ApiResource.DEPLOYMENTS);
+        apply(0, deployments.count(), index -> {
+            ObjectNode deployment = KubeJson.parse(deployments.json(index));
+            deployment.withObject("/spec/template/spec").put("nodeName", Fleet.nodeName(index % fleet.nodes()));
+            return deployment;
+        });
+        apply(0, fleet.nodes(), node -> Manifests.pod("agents", "agent-" + node).podLabel("app", Fleet.AGENT).onNode(Fleet.nodeName(node)).json());
+        awaitPods();
+        local.vpaAdmission();
+        stage.report.note("set-up: %,d nodes, %,d pods with the agents, %,d VPAs".formatted(fleet.nodes(), fleet.pods(), fleet.apps().size()), (System.nanoTime() - started) / 1e9, "s");
+        stage.report.note("size of a pod", kube().in(ApiResource.PODS, "crowded").param("limit", "1").get().at("/items/0").toString().length(), "B");
+        trimtab = stage.run("run", "", List.of("--kubeconfig", local.plane().trimtabKubeconfig().toString(), "--data-dir", stage.dir.resolve("data").toString(),
+                "--kafka-port", Integer.toString(kafkaPort), "--set", "trimtab.health.node-selector=pool=general")).awaitReady();
+    }
+
+    Jvm trimtab() {
+        return trimtab;
+    }
+
+    KubeClient kube() {
+        return local.cluster().kube();
+    }
+
+    /** Bare ones, with no agent and no pods. */
+    void addNodes(int total) {
+        apply(fleet.nodes(), total, node -> KubeJson.parse(Templates.json("Node", fleet.node(node))));
+    }
+
+    boolean hasUntouchedApp() {
+        return untouched.hasNext();
+    }
+
+    /**
+     * Gives another workload a recommendation that its pods are outside of.
+     *
+     * @return the time from sending that to the API server until a watch shows the first pod resized or evicted
+     */
+    Duration recommend(boolean inPlace) throws Exception {
+        Fleet.App app = untouched.next();
+        KubeRequest vpa = kube().object(ApiResource.VPAS, app.namespace(), app.name());
+        if (!inPlace) {
+            vpa.mergePatch(KubeJson.parse("{\"spec\":{\"updatePolicy\":{\"updateMode\":\"Recreate\"}}}"));
+        }
+        ObjectNode status = KubeJson.parse("""
+                {"status": {"recommendation": {"containerRecommendations": [{"containerName": "app", "target": {"cpu": "1200m", "memory": "512Mi"},
+                  "lowerBound": {"cpu": "1", "memory": "256Mi"}, "upperBound": {"cpu": "2", "memory": "2Gi"}}]}}}""");
+        KubeRequest pods = kube().in(ApiResource.PODS, app.namespace());
+        var seen = new CompletableFuture<Long>();
+        try (Watch watch = pods.labelSelector("app=" + app.name()).watch(pods.version()).open()) {
+            new Thread(() -> watch.run((event, parser) -> {
+                JsonNode pod = KubeJson.read(parser);
+                if (inPlace ? pod.at("/spec/containers/0/resources/requests/cpu").asString("").equals("1200m") : pod.path("metadata").has("deletionTimestamp")) {
+                    seen.complete(System.nanoTime());
+                }
+            }), "watch-pods").start();
+            long sent = System.nanoTime();
+            vpa.subresource("status").mergePatch(status);
+            return Duration.ofNanos(seen.get(2, TimeUnit.MINUTES) - sent);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (trimtab != null) {
+            trimtab.close();
+        }
+        local.close();
+    }
+
+    private void awaitPods() {
+        for (Fleet.App app : fleet.apps()) {
+            KubeRequest deployment = kube().object(ApiResource.DEPLOYMENTS, app.namespace(), app.name());
+            Waits.until(app.name() + " is ready", FILL_LIMIT, () -> deployment.get().at("/status/readyReplicas").asInt(0) == app.replicas());
+        }
+    }
+
+    private void apply(int from, int to, IntFunction<ObjectNode> objects) {
+        Cluster cluster = local.cluster();
+        ExecutorService pool = Executors.newFixedThreadPool(PARALLEL_WRITES);
+        try {
+            IntStream.range(from, to).mapToObj(index -> CompletableFuture.runAsync(() -> {
+                ObjectNode object = objects.apply(index);
+                object.withObjectProperty("metadata").remove(List.of("uid", "creationTimestamp", "managedFields"));
+                cluster.apply(object);
+            }, pool)).toList().forEach(CompletableFuture::join);
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.trimtab.e2e.bench;
+
+import io.trimtab.common.kafka.KafkaSettings;
+import io.trimtab.common.settings.Settings;
+import io.trimtab.kube.KubeSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A fleet, and the watcher and the deciding services that follow it, each in its own process, through a real broker. */
+final class Rig implements AutoCloseable {
+    static final List<String> DECIDERS = List.of("health", "updater", "labeller", "topology");
+
+    /** What it took a process to catch up from cold, and what it held then. */
+    record Start(Duration untilReady, Duration catchingUp, Duration cpu, long heap) {}
+
+    final Fleet fleet;
+    final FleetServer server;
+    final KafkaSettings kafka;
+
+    private final Stage stage;
+    private final String name;
+    private final Map<String, String> settings;
+    private final Map<String, Jvm> running = new LinkedHashMap<>();
+    private final Map<String, Start> starts = new HashMap<>();
+
+    Rig(Stage stage, String name, Fleet fleet) throws IOException {
+        this.stage = stage;
+        this.name = name;
+        this.fleet = fleet;
+        this.server = new FleetServer(fleet);
+        this.settings = Map.of(
+                KafkaSettings.BOOTSTRAP_SERVERS.key(), stage.brokers(),
+                KafkaSettings.TOPIC_PREFIX.key(), name + ".",
+                KubeSettings.KUBECONFIG.key(), server.writeKubeconfig(stage.dir.resolve(name + ".kubeconfig")).toString(),
+                "trimtab.updater.use-admission-controller-status", "false");
+        this.kafka = new KafkaSettings(Settings.of(settings));
+    }
+
+    /** Ready. Services start one at a time, and after the watcher, so that each start is measured alone. */
+    Jvm service(String service) {
+        if (!service.equals("watcher")) {
+            service("watcher");
+        }
+        if (!running.containsKey(service)) {
+            Jvm started = launch(service, "").awaitReady();
+            running.put(service, started);
+            starts.computeIfAbsent(service, first -> new Start(started.untilReady(), started.catchingUp(), started.cpu(), started.liveHeap()));
+        }
+        return running.get(service);
+    }
+
+    /** The watcher and all deciders, by name. */
+    Map<String, Jvm> services() {
+        DECIDERS.forEach(this::service);
+        running.values().forEach(Jvm::awaitReady);
+        return new LinkedHashMap<>(running);
+    }
+
+    Start firstStart(String service) {
+        if (!starts.containsKey(service)) {
+            service(service);
+        }
+        return starts.get(service);
+    }
+
+    /** A process that the caller stops. */
+    Jvm launch(String service, String suffix) {
+        var arguments = new ArrayList<>(List.of("--services", service));
+        settings.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
+        return stage.run(name + "-" + service + suffix, service.equals("watcher") ? "-Xmx128m" : "", arguments);
+    }
+
+    void stop(String service) {
+        Optional.ofNullable(running.remove(service)).ifPresent(Jvm::close);
+    }
+
+    @Override
+    public void close() {
+        DECIDERS.forEach(this::stop);
+        stop("watcher");
+        server.close();
+    }
+}

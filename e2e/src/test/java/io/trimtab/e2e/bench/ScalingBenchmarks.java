@@ -1,0 +1,103 @@
+package io.trimtab.e2e.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How the costs go with the cluster's size, and with the number of replicas. */
+final class ScalingBenchmarks {
+    /** What two measurements of the same thing may differ by. */
+    private static final double NOISE = 1.25;
+
+    private record Cost(double heap, double cpu) {}
+
+    private ScalingBenchmarks() {}
+
+    static void growth(Stage stage) throws IOException {
+        Rig large = stage.rig();
+        List<String> names = List.copyOf(large.services().keySet());
+        DeciderBenchmarks.warmUp(stage, large);
+        Map<String, Double> spread = costOfAChange(stage, large, large.fleet.crowd(), large.fleet.appPods());
+        Map<String, Double> crowded = costOfAChange(stage, large, 0, large.fleet.crowd());
+        try (var small = new Rig(stage, "small", new Fleet(stage.scaled(500), stage.scaled(15_000)))) {
+            small.services();
+            DeciderBenchmarks.warmUp(stage, small);
+            Map<String, Double> base = costOfAChange(stage, small, small.fleet.crowd(), small.fleet.appPods());
+            for (String name : names) {
+                Rig.Start from = small.firstStart(name);
+                Rig.Start to = large.firstStart(name);
+                stage.report.note("%s: live heap at %,d pods".formatted(name, small.fleet.pods()), Report.mebibytes(from.heap()), "MiB");
+                stage.report.atMost(name + ": live heap at ten times the size", to.heap() / (double) from.heap(), 12, "times");
+                stage.report.atMost(name + ": time to catch up at ten times the size", Report.seconds(to.catchingUp()) / Report.seconds(from.catchingUp()), 12, "times");
+                stage.report.note("%s: CPU per pod change at %,d pods".formatted(name, small.fleet.pods()), base.get(name), "us");
+                stage.report.atMost(name + ": at ten times the size", spread.get(name) / base.get(name), NOISE, "times");
+                stage.report.atMost("%s: there, in a namespace of %,d pods".formatted(name, large.fleet.crowd()), crowded.get(name) / base.get(name), NOISE, "times");
+            }
+        }
+    }
+
+    /** Health stands for the sharded services. The fixed cost is that of a replica whose cluster is empty. */
+    static void replicas(Stage stage) throws IOException {
+        Cost fixed;
+        try (var empty = new Rig(stage, "empty", new Fleet(0, 0))) {
+            fixed = meanCost(stage, List.of(empty.service("health")));
+        }
+        stage.report.note("health: fixed live heap", fixed.heap(), "MiB");
+        stage.report.note("health: fixed CPU, of one core", fixed.cpu(), "%");
+        Rig rig = stage.rig();
+        rig.service("watcher");
+        Rig.DECIDERS.forEach(rig::stop);
+        var replicas = new ArrayList<Jvm>();
+        Cost alone = null;
+        for (int count : List.of(1, 2, 4)) {
+            while (replicas.size() < count) {
+                replicas.add(rig.launch("health", "-" + replicas.size()).awaitReady());
+            }
+            replicas.forEach(Jvm::awaitReady);
+            var churn = new Churn(rig, 0, rig.fleet.appPods(), false);
+            Cost cost;
+            try (churn) {
+                Stage.pause(stage.seconds(8));
+                Cost whole = meanCost(stage, replicas);
+                cost = new Cost(whole.heap() - fixed.heap(), whole.cpu() - fixed.cpu());
+            }
+            if (alone == null) {
+                alone = cost;
+                stage.report.note("1 replica: heap above that", cost.heap(), "MiB");
+                stage.report.note("1 replica: CPU above that, at %,d changes a second".formatted(Churn.RATE), cost.cpu(), "%");
+            } else {
+                stage.report.atMost(count + " replicas: heap of each", cost.heap(), NOISE * alone.heap() / count, "MiB");
+                stage.report.atMost(count + " replicas: CPU of each", cost.cpu(), NOISE * alone.cpu() / count, "%");
+            }
+        }
+        replicas.forEach(Jvm::close);
+    }
+
+    /** Each service's CPU time in microseconds. */
+    private static Map<String, Double> costOfAChange(Stage stage, Rig rig, int fromPod, int toPod) {
+        Map<String, Jvm> services = rig.services();
+        Map<String, Duration> before = DeciderBenchmarks.each(services, Jvm::cpu);
+        var churn = new Churn(rig, fromPod, toPod, true);
+        try (churn) {
+            Stage.pause(stage.seconds(15));
+        }
+        var costs = new HashMap<String, Double>();
+        services.forEach((name, service) -> costs.put(name, 1e6 * Report.seconds(service.cpu().minus(before.get(name))) / churn.made()));
+        return costs;
+    }
+
+    private static Cost meanCost(Stage stage, List<Jvm> replicas) {
+        Duration length = stage.seconds(10);
+        double before = cpuSeconds(replicas);
+        Stage.pause(length);
+        double cpu = 100 * (cpuSeconds(replicas) - before) / Report.seconds(length) / replicas.size();
+        return new Cost(Report.mebibytes(replicas.stream().mapToLong(Jvm::liveHeap).sum()) / replicas.size(), cpu);
+    }
+
+    private static double cpuSeconds(List<Jvm> processes) {
+        return processes.stream().mapToDouble(process -> Report.seconds(process.cpu())).sum();
+    }
+}

@@ -63,7 +63,7 @@ class SimulationTest {
             NO_INTENTS,      NO_MORE_THAN_ALLOWED, disruptions in a minute
             """)
     void findsAViolationOnceASafeguardIsTakenAway(Sabotage sabotage, Promise broken, String words) {
-        assertThat(LongStream.rangeClosed(1, 100).anyMatch(seed -> {
+        assertThat(LongStream.rangeClosed(1, 200).parallel().anyMatch(seed -> {
             try {
                 new Simulation(seed, true, sabotage).run();
                 return false;

@@ -47,7 +47,7 @@ final class World {
         }
         cnrAgent = app("DaemonSet", "agents", "katalyst", NODES.size());
         nodeAgent = app("DaemonSet", "agents", "cni", NODES.size());
-        app("ReplicaSet", "batch", "jobs", 2 * NODES.size()).reclaimed = true;
+        app("ReplicaSet", "batch", "jobs", NODES.size() + 3).reclaimed = true;
         app("ReplicaSet", "kube-system", "platform", 3).reclaimed = true;
 
         App web = app("ReplicaSet", "shop", "web", shape.between(3, 6));

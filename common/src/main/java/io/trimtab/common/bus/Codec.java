@@ -2,7 +2,10 @@ package io.trimtab.common.bus;
 
 import io.trimtab.common.Json;
 import io.trimtab.common.model.Kind;
+import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Stored;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -15,6 +18,8 @@ import tools.jackson.core.JsonToken;
  */
 public final class Codec {
     public static final int VERSION = 1;
+
+    private static final byte[] USUAL_START = ("{\"v\":" + VERSION + ",\"data\":").getBytes(StandardCharsets.UTF_8);
 
     private record Envelope(
             int v, @Nullable Stored data, @Nullable String invalid) {}
@@ -30,6 +35,24 @@ public final class Codec {
     }
 
     public static <T extends Stored> T decode(Kind<T> kind, byte[] bytes) throws UnreadableException {
+        T usual = Kinds.ALL.contains(kind) ? decodeUsual(kind, bytes) : null;
+        return usual != null ? usual : decodeAny(kind, bytes);
+    }
+
+    private static <T extends Stored> @Nullable T decodeUsual(Kind<T> kind, byte[] bytes) {
+        int start = USUAL_START.length;
+        if (bytes.length <= start || !Arrays.equals(bytes, 0, start, USUAL_START, 0, start)) {
+            return null;
+        }
+        try (JsonParser parser = Json.MAPPER.createParser(bytes, start, bytes.length - start)) {
+            parser.nextToken();
+            return QuickReader.read(kind.type(), parser);
+        } catch (JacksonException malformed) {
+            return null;
+        }
+    }
+
+    private static <T extends Stored> T decodeAny(Kind<T> kind, byte[] bytes) throws UnreadableException {
         try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT || !"v".equals(parser.nextName())) {
                 throw new UnreadableException("it does not start with a format version", false);

@@ -19,6 +19,28 @@ public final class Quantity {
 
     /** An amount past what a long holds is capped, as Kubernetes caps it. */
     public static long parse(String resource, String text) {
+        long usual = parseUsual(isCpu(resource), text);
+        return usual >= 0 ? usual : parseAny(resource, text);
+    }
+
+    /** Spares the pattern and the decimals for what nearly every pod holds, such as 250m or 2Gi. -1 for anything else. */
+    private static long parseUsual(boolean cpu, String text) {
+        int digits = 0;
+        long number = 0;
+        // Nine digits times the largest unit below stay within a long.
+        while (digits < Math.min(text.length(), 9) && text.charAt(digits) >= '0' && text.charAt(digits) <= '9') {
+            number = number * 10 + text.charAt(digits++) - '0';
+        }
+        long unit = switch (text.substring(digits)) {
+            case "" -> cpu ? 1000 : 1;
+            case "m" -> cpu ? 1 : -1;
+            case "Ki", "Mi", "Gi" -> cpu ? -1 : binaryUnit(BINARY.indexOf(text.charAt(digits)));
+            default -> -1;
+        };
+        return digits == 0 || unit < 0 ? -1 : number * unit;
+    }
+
+    private static long parseAny(String resource, String text) {
         Matcher parts = SYNTAX.matcher(text.strip());
         if (!parts.matches()) {
             throw new IllegalArgumentException("\"%s\" is not a quantity".formatted(text));

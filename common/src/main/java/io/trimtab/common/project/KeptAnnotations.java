@@ -36,7 +36,12 @@ public final class KeptAnnotations {
     }
 
     public boolean keeps(String key) {
-        return keys.contains(key) || prefixes.stream().anyMatch(key::startsWith);
+        for (String prefix : prefixes) {
+            if (key.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return keys.contains(key);
     }
 
     Map<String, String> of(Field object) {

@@ -6,16 +6,16 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
-import java.util.regex.Pattern;
 
-final class Timestamps {
-    private static final Pattern WHOLE_SECONDS_UTC = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
+/** RFC 3339 times. */
+public final class Timestamps {
+    private static final String WHOLE_SECONDS_UTC = "0000-00-00T00:00:00Z";
 
     private Timestamps() {}
 
     /** The API server's own form takes a short cut: a formatter would cost more than the rest of a pod. */
-    static Instant parse(String text) {
-        if (!WHOLE_SECONDS_UTC.matcher(text).matches()) {
+    public static Instant parse(String text) {
+        if (!isWholeSecondsUtc(text)) {
             // YAML writers put a space where RFC 3339 has a T.
             return OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
         }
@@ -33,7 +33,21 @@ final class Timestamps {
         }
     }
 
+    private static boolean isWholeSecondsUtc(String text) {
+        boolean fits = text.length() == WHOLE_SECONDS_UTC.length();
+        for (int i = 0; fits && i < text.length(); i++) {
+            char expected = WHOLE_SECONDS_UTC.charAt(i);
+            char found = text.charAt(i);
+            fits = expected == '0' ? found >= '0' && found <= '9' : found == expected;
+        }
+        return fits;
+    }
+
     private static int digits(String text, int from, int to) {
-        return Integer.parseInt(text, from, to, 10);
+        int number = 0;
+        for (int i = from; i < to; i++) {
+            number = number * 10 + text.charAt(i) - '0';
+        }
+        return number;
     }
 }

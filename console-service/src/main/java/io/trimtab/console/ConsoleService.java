@@ -36,7 +36,7 @@ final class ConsoleService implements Service<Rules> {
                 Input.whole(Topic.TOPOLOGIES, Kinds.NRT),
                 Input.whole(Topic.WORKLOADS, Kinds.WORKLOAD, Kinds.VPA),
                 Input.whole(Topic.WORKLOAD_PODS, Kinds.POD),
-                Input.whole(Topic.CLUSTER, Kinds.NAMESPACE),
+                Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API),
                 Input.whole(Topic.NODE_FACTS, Kinds.NODE_FACTS),
                 Input.whole(Topic.PINS, Kinds.PIN),
                 Input.whole(Topic.HOLDS, Held.KIND),

@@ -71,10 +71,12 @@ final class Explainer {
         }
         long earlier = uid == null ? 0 : uids.stream().filter(other -> !other.equals(uid)).count();
         if (earlier > 0) {
-            notes.add(Note.info("NameReused", "%s had this name before; the one meant here has the uid %s".formatted(Words.count(earlier, "other " + kind), uid)));
+            notes.add(Note.info("NameReused", "%s had this name before; the latest has the UID %s".formatted(Words.count(earlier, "other " + kind), uid)));
         }
-        notes.addAll(found.notes);
+        // Where a service holds the object for the same reason, its own words are enough.
+        found.notes.stream().filter(note -> holds.stream().noneMatch(hold -> isOwn.test(hold.target()) && hold.reason().equals(note.reason()))).forEach(notes::add);
         notes.addAll(knowledge.history().notes());
+        notes.sort(Comparator.comparing(note -> !note.warning()));
 
         Optional<Step> last = steps.stream().filter(step -> !isOwn.test(step.target()) || step.target().uid().equals(uid)).findFirst();
         String summary = switch (state) {
@@ -111,7 +113,7 @@ final class Explainer {
     private static String present(List<Explanation.Hold> holds, int count, Optional<Step> last) {
         if (!holds.isEmpty()) {
             Explanation.Hold hold = holds.get(0);
-            return "%s by %s: %s.".formatted(count == 1 ? "Held" : count + " holds, the latest", hold.service(), hold.reason());
+            return "%s by %s (%s): %s".formatted(count == 1 ? "Held" : Words.count(count, "hold") + ", the latest", hold.service(), hold.reason(), hold.message());
         }
         return last.map(step -> "Nothing is held. The last action was %s by %s: %s.".formatted(step.type(), step.service(), step.outcome().result()))
                 .orElse("Nothing is held, and no action is on record.");

@@ -53,7 +53,7 @@ record HomePage(Badge mode, String modeText, @Nullable Budget budget, List<Break
             return Map.entry(new Badge("Paused", "warn"), "Nothing is evicted, resized, tainted or labelled.");
         }
         if (!stopped.isEmpty() || acting.isEmpty()) {
-            return Map.entry(new Badge("Waiting", "warn"), stopped.isEmpty() ? "No deciding service is running." : "For " + String.join(", ", stopped) + ".");
+            return Map.entry(new Badge("Degraded", "warn"), stopped.isEmpty() ? "No deciding service is running." : "Not ready: " + String.join(", ", stopped) + ".");
         }
         if (dry.contains(Overviews.ACTUATOR) || dry.containsAll(acting)) {
             return Map.entry(new Badge("Dry run", "info"), "Decisions are shown, and nothing is written.");
@@ -79,7 +79,7 @@ record HomePage(Badge mode, String modeText, @Nullable Budget budget, List<Break
                 return new Line(service.name(), Badge.of(state), false, replica.instance(), "", "", "", heard, "");
             }
             Long age = replica.markerAgeMillis();
-            return new Line(service.name(), Badge.of(replica.state()), service.dryRun(), replica.instance(), age == null ? "" : Words.roughly(Duration.ofMillis(age)),
+            return new Line(service.name(), Badge.of(replica.state()), service.dryRun(), replica.instance() + (replica.role() == null ? "" : " (" + replica.role() + ")"), age == null ? "" : Words.roughly(Duration.ofMillis(age)),
                     figure(replica.lag()), figure(replica.shards()), heard, Objects.requireNonNullElse(replica.problem(), ""));
         });
     }

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A page of pods, nodes or VPAs. The view is held only to copy references, and again to fill in the lines of one page. */
 record Listing(String heading, List<String> columns, List<Line> lines, String total, @Nullable String next) {
-    static final Map<String, String> LABELS = Map.of(Subject.POD, "Pod", Subject.NODE, "Node", Subject.VPA, "VPA");
-
     record Line(Link object, Badge status, List<Link> cells, int holds) {}
 
     /** Which page of which matches. */

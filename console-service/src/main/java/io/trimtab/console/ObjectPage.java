@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation, laid out. */
-record ObjectPage(String kind, String name, Badge state, String summary, String json, List<Detail> details, List<Row> holds, int moreHolds, List<Row> steps, int moreSteps,
+record ObjectPage(String kind, String name, @Nullable Badge state, String summary, String json, List<Detail> details, List<Row> holds, int moreHolds, List<Row> steps, int moreSteps,
         String activity, List<Note> notes, List<Range> ranges, List<Cell> cells) {
 
     record Detail(String label, Link value) {}
@@ -39,8 +39,8 @@ record ObjectPage(String kind, String name, Badge state, String summary, String 
         Instant now = told.at();
         var details = new ArrayList<Detail>();
         told.details().forEach((key, value) -> details.add(detail(told, key, value)));
-        Optional.ofNullable(told.uid()).ifPresent(uid -> details.add(new Detail("uid", new Link(uid, null))));
-        return new ObjectPage(Listing.LABELS.getOrDefault(told.kind(), told.kind()), told.name(), Badge.of(told.state()), told.summary(),
+        Optional.ofNullable(told.uid()).ifPresent(uid -> details.add(new Detail("UID", new Link(uid, null))));
+        return new ObjectPage(label(told.kind()), told.name(), told.state().equals(Explainer.PRESENT) ? null : Badge.of(told.state()), told.summary(),
                 Parts.url(Explanation.PATH.substring(1) + told.kind(), "name", told.name()), details,
                 told.holds().stream().map(hold -> Row.of(hold, now).within(told, hold.target())).toList(), told.moreHolds(),
                 told.timeline().stream().map(step -> Row.of(step, now).within(told, step.target())).toList(), told.moreSteps(),
@@ -56,7 +56,18 @@ record ObjectPage(String kind, String name, Badge state, String summary, String 
             case "pods" -> new Link(value, told.kind().equals(Subject.NODE) ? Parts.url("pods", "node", told.name()) : Parts.url("pods", "vpa", told.name()));
             default -> Link.to(key, value);
         };
-        return new Detail(key.replaceFirst("At$", "").replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT), link);
+        return new Detail(label(key), link);
+    }
+
+    private static String label(String key) {
+        return switch (key) {
+            case "vpa" -> "VPA";
+            case "qosClass" -> "QoS class";
+            case "cpuManagerPolicy" -> "CPU manager";
+            case "reservedCpus" -> "Reserved CPUs";
+            case "factsObservedAt" -> "Facts read";
+            default -> Character.toUpperCase(key.charAt(0)) + key.substring(1).replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+        };
     }
 
     private static Range range(Size size) {

@@ -102,7 +102,7 @@ final class Overviews {
 
     private static Replica replica(Status status, Instant now) {
         String state = isSilent(status, now) ? SILENT : status.problem() == null ? READY : NOT_READY;
-        return new Replica(status.instance(), state, status.problem(), status.at(), figure(status, Status.LAG), figure(status, Status.MARKER_AGE_MILLIS), figure(status, Status.SHARDS));
+        return new Replica(status.instance(), state, status.figures().get(Status.ROLE), status.problem(), status.at(), figure(status, Status.LAG), figure(status, Status.MARKER_AGE_MILLIS), figure(status, Status.SHARDS));
     }
 
     /** Only the replica that applies disruptions has spent any. */

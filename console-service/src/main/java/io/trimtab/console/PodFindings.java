@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Says where a pod stands with each service. */
 final class PodFindings {
-    static final Index<Pod> BY_NAMESPACE = new Index<>(Kinds.POD, Pod::namespace);
+    private static final Index<Pod> BY_NAMESPACE = new Index<>(Kinds.POD, Pod::namespace);
 
     private final Platform platform;
     private final Reclaimed reclaimed;

@@ -5,6 +5,7 @@ import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Owner;
 import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Vpa;
+import io.trimtab.common.rules.Owners;
 import io.trimtab.common.view.View;
 import io.trimtab.console.api.Amounts;
 import io.trimtab.console.api.Explanation.Size;
@@ -40,14 +41,14 @@ final class VpaFindings {
         found.detail("updateMode", mode(vpa));
         found.detail("pods", pods.size());
         if (pods.isEmpty() && trust.covers(Kinds.WORKLOAD) && trust.covers(Kinds.POD)) {
-            if (Targets.workloadOf(view, vpa) == null) {
+            if (new Owners(view).find(vpa.namespace(), vpa.target()) == null) {
                 found.warn("TargetNotFound", "Its target (%s) does not exist, or has no /scale that the watcher may read".formatted(target(vpa)));
             } else {
                 found.info("NoPods", "No pod on a node has %s as its topmost controller and matches its selector".formatted(target(vpa)));
             }
         }
         pods.stream().findFirst().flatMap(pod -> Targets.vpaOf(view, pod)).filter(winner -> !winner.equals(vpa))
-                .ifPresent(winner -> found.warn("OtherVpaWins", "%s has the same target, and controls these pods".formatted(winner.id())));
+                .ifPresent(winner -> found.warn("OtherVpa", "%s has the same target, and controls these pods".formatted(winner.id())));
         size(vpa, pods, found);
         return found;
     }
@@ -67,7 +68,7 @@ final class VpaFindings {
 
     static void size(Vpa vpa, List<Pod> pods, Findings found) {
         if (onlyAdvises(vpa)) {
-            found.info("UpdateMode" + mode(vpa), "%s is in mode %s, so running pods keep their size".formatted(vpa.id(), mode(vpa)));
+            found.info("UpdateMode" + mode(vpa), "%s is in mode %s, so the updater does not apply its recommendation".formatted(vpa.id(), mode(vpa)));
         }
         if (vpa.recommendations().isEmpty()) {
             found.warn("NoRecommendation", "%s has no recommendation. Is the VPA recommender running?".formatted(vpa.id()));
@@ -84,7 +85,7 @@ final class VpaFindings {
         Optional<Size> outside = all.stream().filter(size -> !size.isInRange()).findFirst();
         if (outside.isPresent()) {
             Size size = outside.get();
-            found.info("OutsideRange", "%s requests %s of %s, and %s recommends %s. LimitRanges and its own policy may cap that".formatted(
+            found.info("OutsideRange", "%s requests %s of %s, and %s recommends %s, before any cap by its policy or a LimitRange".formatted(
                     size.container(), Amounts.text(size.resource(), size.request()), size.resource(), vpa.id(), Amounts.text(size.resource(), size.target())));
         } else if (!all.isEmpty()) {
             found.info("WithinRange", "All requests lie within the range that %s recommends".formatted(vpa.id()));

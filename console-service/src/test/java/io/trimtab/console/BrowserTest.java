@@ -87,7 +87,7 @@ class BrowserTest {
         eventually(() -> browser.findElements(By.cssSelector("main a[href^='pod?']")).size() > 0 && browser.getTitle().startsWith("Search"));
         browser.findElement(By.cssSelector("main a[href^='pod?']")).click();
 
-        eventually(() -> text("h1").equals("Pod " + Site.POD + " present"));
+        eventually(() -> text("h1").equals("Pod " + Site.POD));
     }
 
     @Test

@@ -80,7 +80,7 @@ class ExplainerTest {
     void aSettledObjectSaysThatAndWhy() {
         assertThat(scene.explain("pod", "shop/web-2").summary()).isEqualTo("Nothing is held, and no action is on record.");
         assertThat(reasons("pod", "shop/web-2")).containsExactly("WithinRange", "NotReclaimed");
-        assertThat(reasons("node", "n1")).containsExactly("NotTainted", "NoNodeFacts", "NoNumaReport");
+        assertThat(reasons("node", "n1")).containsExactly("NoNodeFacts", "NotTainted", "NoNumaReport");
     }
 
     @Test

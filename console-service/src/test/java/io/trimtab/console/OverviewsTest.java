@@ -51,7 +51,7 @@ class OverviewsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"actuator, dryRun, Dry run", "health, dryRun, Acting", "health, problem, Waiting", "watcher, dead, Waiting", "labeller, dead, Acting"})
+    @CsvSource({"actuator, dryRun, Dry run", "health, dryRun, Acting", "health, problem, Degraded", "watcher, dead, Degraded", "labeller, dead, Acting"})
     void theHeadlineTellsWhetherTrimtabActs(String service, String trouble, String headline) {
         scene.heartbeat(service, "a", trouble.equals("dead") ? 60 : 1, trouble.equals("problem") ? "reading" : null, Map.of(trouble, "true"));
 

@@ -6,6 +6,7 @@ import io.trimtab.common.Component;
 import io.trimtab.common.Text;
 import io.trimtab.common.Worker;
 import io.trimtab.common.bus.Partition;
+import io.trimtab.common.bus.Status;
 import io.trimtab.common.kafka.Bus;
 import io.trimtab.common.kafka.Layout;
 import io.trimtab.common.kafka.TopicAdmin;
@@ -76,7 +77,7 @@ final class Watcher implements SmartLifecycle, Component {
 
     @Override
     public Map<String, String> figures() {
-        return Map.of("role", leadership.isLeader() ? "leader" : "standby");
+        return Map.of(Status.ROLE, leadership.isLeader() ? "leader" : "standby");
     }
 
     @Override

@@ -24,6 +24,7 @@ public record Status(
     public static final String LAG = "lag";
     public static final String MARKER_AGE_MILLIS = "markerAgeMillis";
     public static final String SHARDS = "shards";
+    public static final String ROLE = "role";
     public static final String DRY_RUN = "dryRun";
     public static final String BUDGET_USED = "budgetUsed";
     public static final String BUDGET_LIMIT = "budgetLimit";

@@ -21,8 +21,11 @@ public record Overview(Instant at, List<Note> notes, @Nullable Pause pause, @Nul
     /** @param state {@code ready}, {@code not-ready}, {@code not-running}, or {@code unknown} while the console cannot hear heartbeats */
     public record Service(String name, String state, @Nullable String problem, boolean dryRun, List<Replica> replicas) {}
 
-    /** @param state {@code ready}, {@code not-ready} or {@code silent} */
-    public record Replica(String instance, String state, @Nullable String problem, Instant heardAt, @Nullable Long lag, @Nullable Long markerAgeMillis, @Nullable Long shards) {}
+    /**
+     * @param state {@code ready}, {@code not-ready} or {@code silent}
+     * @param role {@code leader} or {@code standby}, for the watcher
+     */
+    public record Replica(String instance, String state, @Nullable String role, @Nullable String problem, Instant heardAt, @Nullable Long lag, @Nullable Long markerAgeMillis, @Nullable Long shards) {}
 
     /** Health's two breakers for one agent, each {@code open}, {@code closed} or {@code unknown}. */
     public record Breaker(String agent, int watched, int down, String taint, String evict) {}

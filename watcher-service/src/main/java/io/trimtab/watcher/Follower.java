@@ -22,7 +22,8 @@ final class Follower implements AutoCloseable {
     /** Pings find a dead connection within seconds. This bounds how long a single stalled watch goes unnoticed. */
     private static final Duration WATCH_LENGTH = Duration.ofMinutes(1);
 
-    private static final Duration SHORTEST_SOUND_WATCH = Duration.ofSeconds(1);
+    /** A server ends a watch sooner when it shuts down, or when the watcher has fallen behind. */
+    private static final Duration SHORTEST_SOUND_WATCH = WATCH_LENGTH.minusSeconds(5);
 
     /** After a longer list the watch starts with a backlog. */
     private static final Duration FRESH_LIST = Duration.ofSeconds(2);
@@ -47,8 +48,6 @@ final class Follower implements AutoCloseable {
 
     /** While catching up, the version that the cluster had when that began. */
     private long goal = Long.MAX_VALUE;
-
-    private @Nullable String loggedFailure;
 
     Follower(Resource resource, SharedMirror.Port port, Observer observer, WatcherMetrics metrics) {
         this.resource = resource;
@@ -128,11 +127,10 @@ final class Follower implements AutoCloseable {
         } finally {
             if (since(started).compareTo(WATCH_LENGTH.dividedBy(4)) > 0) {
                 backoff.reset();
-                loggedFailure = null;
             }
         }
         return since(started).compareTo(SHORTEST_SOUND_WATCH) > 0 ? Duration.ZERO
-                : broken("the API server ended the watch of %s at once".formatted(resource.api().qualifiedName()), Optional.empty());
+                : broken("the API server ended the watch of %s early".formatted(resource.api().qualifiedName()), Optional.empty());
     }
 
     private void accept(Watch.Event event, JsonParser parser) {
@@ -170,13 +168,12 @@ final class Follower implements AutoCloseable {
             return backoff.next(Optional.empty());
         }
         String cause = String.valueOf(failure.getMessage());
-        forbidden = failure.isForbidden() ? cause : null;
-        Duration rest = broken(cause, failure.retryAfter());
-        if (!failure.isGone() && !cause.equals(loggedFailure) && (loggedFailure == null || failure.isForbidden())) {
+        // Other failures hit every kind at once, and are logged once, as the reason why the watcher is not ready.
+        if (failure.isForbidden() && !cause.equals(forbidden)) {
             LOG.warn("{}", Text.printable(cause));
-            loggedFailure = cause;
         }
-        return rest;
+        forbidden = failure.isForbidden() ? cause : null;
+        return broken(cause, failure.retryAfter());
     }
 
     private Duration broken(String cause, Optional<Duration> retryAfter) {

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Lets the threads that read the cluster share a mirror with the one that publishes, and slows them to its pace. */
 final class SharedMirror {
@@ -16,6 +17,7 @@ final class SharedMirror {
     private static final int MOST_PENDING = 4096;
 
     private final Mirror mirror;
+    private volatile @Nullable Throwable feedDied;
 
     SharedMirror(Mirror mirror) {
         this.mirror = mirror;
@@ -34,6 +36,7 @@ final class SharedMirror {
         void start(String name, Supplier<Duration> turn) {
             var thread = new Thread(() -> repeat(turn), name);
             thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler((dead, cause) -> feedDied = cause);
             thread.start();
         }
 
@@ -76,8 +79,12 @@ final class SharedMirror {
      * Returns as soon as there are writes, and else after the limit.
      *
      * @param gather how long to let a batch grow first, unless it is large already
+     * @throws IllegalStateException if a port's thread has died, whose feed the mirror would go on vouching for
      */
     synchronized List<Write> take(Duration gather, Duration limit) {
+        if (feedDied != null) {
+            throw new IllegalStateException("a thread that reads the cluster has died", feedDied);
+        }
         long start = System.nanoTime();
         while (mirror.pending() < MOST_PENDING / 2) {
             long left = (mirror.pending() == 0 ? limit : gather).toNanos() - (System.nanoTime() - start);

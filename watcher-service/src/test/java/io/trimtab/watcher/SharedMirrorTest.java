@@ -42,6 +42,15 @@ class SharedMirrorTest {
         assertThat(shared.call(Mirror::pending)).isZero();
     }
 
+    @Test
+    void thePublisherLearnsOfAFeedWhoseThreadDied() {
+        port.start("dying", () -> {
+            throw new OutOfMemoryError("no room");
+        });
+
+        await().dontCatchUncaughtExceptions().untilAsserted(() -> assertThatThrownBy(() -> shared.take(Duration.ZERO, Duration.ZERO)).hasRootCauseMessage("no room"));
+    }
+
     private void put(int number) {
         port.update(mirror -> mirror.put(Feed.NAMESPACES, Sighting.of(new Namespace("ns" + number, Map.of(), Map.of())).records()));
     }

@@ -13,13 +13,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one VPA's evictions have led to. It exists only while one awaits its replacement or a back-off stands.
+ * What one VPA's evictions have led to. It exists only while one is an {@link OpenEviction} or a back-off stands.
  *
  * @param generation of the VPA's spec, whose change ends the back-off
  * @param seen tells the pods that were created since from the others
- * @param open the evictions whose replacement has not been seen, oldest first
  */
-record EvictionLog(String key, String vpaUid, long generation, Seen seen, List<Eviction> open, @Nullable BackOff backOff) implements Memo {
+record EvictionLog(String key, String vpaUid, long generation, Seen seen, @Nullable BackOff backOff) implements Memo {
     static final Kind<EvictionLog> KIND = new Kind<>("EvictionLog", EvictionLog.class);
 
     /**
@@ -46,13 +45,6 @@ record EvictionLog(String key, String vpaUid, long generation, Seen seen, List<E
     }
 
     /**
-     * @param pod its id
-     * @param requests by container
-     * @param rise what its replacement will add to the quota
-     */
-    record Eviction(String pod, String group, Map<String, Map<String, Long>> requests, Rise rise, Instant at) {}
-
-    /**
      * @param futile how many rounds of evictions have changed nothing
      * @param replacement the name of the latest pod that came back unchanged
      */
@@ -61,14 +53,5 @@ record EvictionLog(String key, String vpaUid, long generation, Seen seen, List<E
     @Override
     public String id() {
         return key;
-    }
-
-    Rise rise() {
-        return open.stream().map(Eviction::rise).reduce(Rise.NONE, Rise::plus);
-    }
-
-    /** Without the evictions that the actuator did not carry out. */
-    EvictionLog without(Set<String> pods) {
-        return new EvictionLog(key, vpaUid, generation, seen, open.stream().filter(eviction -> !pods.contains(eviction.pod())).toList(), backOff);
     }
 }

@@ -15,17 +15,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a pod's counted containers are from their capped recommendations.
  *
- * @param first the first request that is not at its target, in words; null where all are
- * @param outside the first request that is outside its range, in words
+ * @param first the first request that is not at its target; null where all are
+ * @param outside the first request that is outside its range
  * @param difference for each resource, the distance of the summed targets as a share of the summed requests; added up
  */
-record Gap(@Nullable String first, @Nullable String outside, boolean grows, double difference) {
+record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, double difference) {
     private static final String OBSERVED_ANNOTATION = "vpaObservedContainers";
     private static final Pattern CONTAINER_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
+    record Request(Vpa.Recommendation recommended, String resource, @Nullable Long amount) {
+    String describe() {
+        return "%s requests %s, recommended %s%s".formatted(
+                recommended.container(),
+                amount == null ? "no " + resource : Amounts.text(resource, amount),
+                Quantity.format(resource, Amounts.of(recommended.target(), resource)),
+                range(resource, recommended.lowerBound().get(resource), recommended.upperBound().get(resource)));
+    }
+    }
+
     static Gap of(Pod pod, Map<String, Vpa.Recommendation> capped) {
-        String first = null;
-        String outside = null;
+        Request first = null;
+        Request outside = null;
         boolean grows = false;
         var requests = new HashMap<String, Double>();
         var targets = new TreeMap<String, Double>();
@@ -41,10 +51,10 @@ record Gap(@Nullable String first, @Nullable String outside, boolean grows, doub
                 targets.merge(resource, thousandths(resource, target.getValue()), Double::sum);
                 grows |= request == null || request < target.getValue();
                 if (first == null && !target.getValue().equals(request)) {
-                    first = describe(recommended, resource, request);
+                    first = new Request(recommended, resource, request);
                 }
                 if (outside == null && isOutside(recommended, resource, request)) {
-                    outside = describe(recommended, resource, request);
+                    outside = new Request(recommended, resource, request);
                 }
             }
         }
@@ -77,14 +87,6 @@ record Gap(@Nullable String first, @Nullable String outside, boolean grows, doub
 
     private static double thousandths(String resource, long amount) {
         return resource.equals(Resources.CPU) ? (double) amount : amount * 1000.0;
-    }
-
-    private static String describe(Vpa.Recommendation recommended, String resource, @Nullable Long request) {
-        return "%s requests %s, recommended %s%s".formatted(
-                recommended.container(),
-                request == null ? "no " + resource : Amounts.text(resource, request),
-                Quantity.format(resource, Amounts.of(recommended.target(), resource)),
-                range(resource, recommended.lowerBound().get(resource), recommended.upperBound().get(resource)));
     }
 
     private static String range(String resource, @Nullable Long lower, @Nullable Long upper) {

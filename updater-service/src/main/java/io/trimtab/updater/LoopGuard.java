@@ -2,6 +2,7 @@ package io.trimtab.updater;
 
 import io.trimtab.common.Text;
 import io.trimtab.common.action.Hold;
+import io.trimtab.common.decide.Memo;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Vpa;
@@ -28,16 +29,17 @@ final class LoopGuard {
     private final Vpa vpa;
     private final View view;
     private final Instant now;
-    private final List<EvictionLog.Eviction> open = new ArrayList<>();
+    private final List<OpenEviction> open = new ArrayList<>();
     private EvictionLog.Seen seen = EvictionLog.Seen.NOTHING;
     private EvictionLog.@Nullable BackOff backOff;
 
-    LoopGuard(Vpa vpa, @Nullable EvictionLog log, View view, Instant now) {
+    LoopGuard(Vpa vpa, History history, View view, Instant now) {
+        EvictionLog log = history.log();
         this.vpa = vpa;
         this.view = view;
         this.now = now;
         if (log != null && log.vpaUid().equals(vpa.uid())) {
-            open.addAll(log.open());
+            history.open().stream().sorted(Comparator.comparing(OpenEviction::at)).forEach(open::add);
             seen = log.seen();
             backOff = log.generation() == vpa.generation() ? log.backOff() : null;
         }
@@ -69,18 +71,23 @@ final class LoopGuard {
     }
 
     void evicting(Pod pod, Group group, Rise rise) {
-        open.add(new EvictionLog.Eviction(pod.id(), group.name(), requests(pod), rise, now));
+        open.add(new OpenEviction(vpa.id(), pod.id(), group.name(), requests(pod), rise, now));
     }
 
-    Optional<EvictionLog> log() {
-        if (open.isEmpty() && backOff == null) {
-            return Optional.empty();
+    Rise rise() {
+        return OpenEviction.rise(open);
+    }
+
+    List<Memo> memos() {
+        var memos = new ArrayList<Memo>(open);
+        if (!open.isEmpty() || backOff != null) {
+            memos.add(new EvictionLog(vpa.id(), vpa.uid(), vpa.generation(), seen, backOff));
         }
-        return Optional.of(new EvictionLog(vpa.id(), vpa.uid(), vpa.generation(), seen, List.copyOf(open), backOff));
+        return memos;
     }
 
     /** Whether it did not happen, or will get no replacement. */
-    private boolean isVoid(EvictionLog.Eviction eviction, Attempts attempts) {
+    private boolean isVoid(OpenEviction eviction, Attempts attempts) {
         Pod pod = view.get(Kinds.POD, eviction.pod());
         if (pod != null && pod.isLive()) {
             return !attempts.isEvicting(pod);
@@ -90,8 +97,8 @@ final class LoopGuard {
 
     private void judge(Pod newcomer, Group group, boolean needsUpdate) {
         Map<String, Map<String, Long>> requests = requests(newcomer);
-        List<EvictionLog.Eviction> vacancies = open.stream().filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction)).toList();
-        Optional<EvictionLog.Eviction> unchanged = vacancies.stream().filter(eviction -> eviction.requests().equals(requests)).findFirst();
+        List<OpenEviction> vacancies = open.stream().filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction)).toList();
+        Optional<OpenEviction> unchanged = vacancies.stream().filter(eviction -> eviction.requests().equals(requests)).findFirst();
         unchanged.or(() -> vacancies.stream().findFirst()).ifPresent(open::remove);
         if (unchanged.isPresent()) {
             if (needsUpdate) {
@@ -104,7 +111,7 @@ final class LoopGuard {
     }
 
     /** Evictions that went out together fail together, and count as one. */
-    private void futile(EvictionLog.Eviction eviction, Pod replacement) {
+    private void futile(OpenEviction eviction, Pod replacement) {
         EvictionLog.BackOff earlier = backOff;
         if (earlier == null || eviction.at().isAfter(earlier.since())) {
             int futile = earlier == null ? 1 : earlier.futile() + 1;
@@ -112,7 +119,7 @@ final class LoopGuard {
         }
     }
 
-    private boolean hasLeft(EvictionLog.Eviction eviction) {
+    private boolean hasLeft(OpenEviction eviction) {
         Pod pod = view.get(Kinds.POD, eviction.pod());
         return pod == null ? view.unknown(Kinds.POD, eviction.pod()) == null : !pod.isLive();
     }

@@ -43,6 +43,7 @@ final class Pacing {
         return places.getOrDefault(pod.name(), 0);
     }
 
+    /** It names no end, which would have every pod's hold written again at each retry. */
     Optional<Hold> hold(Group group, Action action, Instant now) {
         String lane = lane(group, action);
         Pushback pushback = byLane.get(lane);
@@ -50,7 +51,7 @@ final class Pacing {
             return Optional.empty();
         }
         String message = "the pods of %s take turns since one was refused: %s".formatted(group.name(), pushback.verdict().message());
-        return Optional.of(new Hold(action.target(), pushback.verdict().reason(), message).lasting(now.isBefore(pushback.until()) ? pushback.until() : null));
+        return Optional.of(new Hold(action.target(), pushback.verdict().reason(), message));
     }
 
     void sent(Group group, Action action) {
@@ -65,7 +66,7 @@ final class Pacing {
         String lane = lane(group, refusal.action());
         Pushback earlier = byLane.get(lane);
         if (earlier == null || answeredAt(refusal).isAfter(earlier.verdict().at())) {
-            byLane.put(lane, Pushback.after(refusal, earlier, lane, waiting, group.live().stream().map(Pod::name).collect(Collectors.toSet())));
+            byLane.put(lane, Pushback.after(refusal, earlier, lane, waiting));
         }
     }
 

@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
  * @param lane the group and the kind of action
  * @param refusals how many came in a row with no pod getting its update in between
  * @param waiting how many of the group's pods needed an update then
- * @param refused their names, the latest last; they go to the back, since a budget may cover only some of the pods
+ * @param refused the names of the pods lately refused, the latest last; they go to the back, since a budget may cover only some of the pods
  */
 record Pushback(String key, String lane, Verdict verdict, Instant until, int refusals, int waiting, List<String> refused) implements Memo {
     static final Kind<Pushback> KIND = new Kind<>("Pushback", Pushback.class);
 
     private static final Duration FIRST_WAIT = Duration.ofSeconds(5);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+    private static final int MOST_NAMED = 64;
 
     /** What stands after that refusal, given what stood before. */
-    static Pushback after(Attempt attempt, @Nullable Pushback earlier, String lane, int waiting, Set<String> livePods) {
+    static Pushback after(Attempt attempt, @Nullable Pushback earlier, String lane, int waiting) {
         Verdict verdict = requireNonNull(attempt.verdict());
         var refused = new ArrayList<>(earlier == null ? List.<String>of() : earlier.refused);
-        refused.retainAll(livePods);
         Instant told = verdict.retryAt();
         if (told != null) {
             return new Pushback(attempt.key(), lane, verdict, told, 0, waiting, refused);
@@ -40,6 +40,7 @@ record Pushback(String key, String lane, Verdict verdict, Instant until, int ref
         String pod = attempt.action().target().name();
         refused.remove(pod);
         refused.add(pod);
+        refused.subList(0, Math.max(0, refused.size() - MOST_NAMED)).clear();
         int refusals = 1;
         if (earlier != null && waiting >= earlier.waiting) {
             boolean sentTogether = attempt.order().issuedAt().isBefore(earlier.until);

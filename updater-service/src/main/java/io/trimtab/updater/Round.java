@@ -44,7 +44,7 @@ final class Round {
     Round(Config config, Context context, QuotaLedger quota, Vpa vpa, List<Group> groups, History history, Instant now, Decision.Builder decision) {
         View view = context.view();
         var sizer = new Sizer(vpa, view);
-        var loop = new LoopGuard(vpa, history.evictions(), view, now);
+        var loop = new LoopGuard(vpa, history, view, now);
         this.decision = decision;
         this.config = config;
         this.context = context;
@@ -60,7 +60,7 @@ final class Round {
 
         groups.forEach(group -> group.live().stream().filter(attempts::isSpent).forEach(group::spend));
         loop.review(groups, attempts, pod -> survey.need(pod).isPresent());
-        quota.set(vpa.id(), attempts.riseOfResizes(view).plus(loop.log().map(EvictionLog::rise).orElse(Rise.NONE)));
+        quota.set(vpa.id(), attempts.riseOfResizes(view).plus(loop.rise()));
     }
 
     Result play() {
@@ -74,9 +74,9 @@ final class Round {
         if (!boostEnds.isEmpty() || !updates.isEmpty()) {
             carryOut(boostEnds, updates);
         }
-        guards.loop().log().ifPresent(decision::remember);
+        guards.loop().memos().forEach(decision::remember);
         refused.values().forEach(decision::remember);
-        pacing.memos().forEach(decision::remember);
+        pacing.memos().forEach(pushback -> decision.remember(pushback).lookAgain(now.isBefore(pushback.until()) ? pushback.until() : null));
         Decision decided = decision.build();
         return new Result(decided, RoundFigures.of(mode, pods, withRoom, decided, attempts), guards.fit());
     }

@@ -6,6 +6,7 @@ import io.trimtab.common.model.Resources;
 import io.trimtab.common.model.Vpa;
 import io.trimtab.common.view.View;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,8 +25,8 @@ final class Sizer {
 
     private final Vpa vpa;
     private final LimitRanges ranges;
-    /** Replicas have equal containers, so each size is worked out once. */
-    private final Map<List<Container>, Sizing> known = new HashMap<>();
+    /** In a view replicas share one list of containers, so each size is worked out once. */
+    private final Map<List<Container>, Sizing> known = new IdentityHashMap<>();
 
     Sizer(Vpa vpa, View view) {
         this.vpa = vpa;
@@ -46,7 +47,9 @@ final class Sizer {
         Map<String, Map<String, Long>> targets = cap(containers, recommended, Vpa.Recommendation::target);
         Map<String, Map<String, Long>> lower = cap(containers, recommended, Vpa.Recommendation::lowerBound);
         Map<String, Map<String, Long>> upper = cap(containers, recommended, Vpa.Recommendation::upperBound);
-        Rounding.forgive(vpa, containers, targets, lower, roundedUp -> cap(roundedUp, recommended, Vpa.Recommendation::target));
+        if (ranges.pod() != null || !ranges.container().max().isEmpty()) {
+            Rounding.forgive(vpa, containers, targets, lower, roundedUp -> cap(roundedUp, recommended, Vpa.Recommendation::target));
+        }
         var capped = new HashMap<String, Vpa.Recommendation>();
         var sizes = new HashMap<String, Resources>();
         for (Container container : containers) {

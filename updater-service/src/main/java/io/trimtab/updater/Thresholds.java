@@ -27,7 +27,7 @@ record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, 
     /** @param lookAgain told of the times at which the answer changes by itself */
     Optional<Need> need(Pod pod, Vpa vpa, Sizer.Sizing sizing, Instant now, Consumer<Instant> lookAgain) {
         Gap gap = Gap.of(pod, sizing.capped());
-        String first = gap.first();
+        Gap.Request first = gap.first();
         if (first == null) {
             return Optional.empty();
         }
@@ -35,13 +35,13 @@ record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, 
             Container.Run run = container.lastOom();
             if (run != null && isQuick(run, vpa, now) && !Policies.isOff(Policies.of(vpa, container.name()))) {
                 lookAgain.accept(run.finished().plus(OOM_COUNTS_FOR));
-                String message = "%s was OOM-killed after %s; %s".formatted(container.name(), Text.duration(Duration.between(run.started(), run.finished())), first);
+                String message = "%s was OOM-killed after %s; %s".formatted(container.name(), Text.duration(Duration.between(run.started(), run.finished())), first.describe());
                 return gap.difference() > 0 ? need(Need.QUICK_OOM, message, gap) : Optional.empty();
             }
         }
-        String outside = gap.outside();
+        Gap.Request outside = gap.outside();
         if (outside != null) {
-            return need(Need.OUTSIDE_RANGE, outside, gap);
+            return need(Need.OUTSIDE_RANGE, outside.describe(), gap);
         }
         Instant started = pod.started();
         if (started == null || gap.difference() < leastDifference) {
@@ -51,7 +51,7 @@ record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, 
             lookAgain.accept(started.plus(leastAge));
             return Optional.empty();
         }
-        return need(Need.DRIFTED, "%s; the pod is %d%% off its target and at least %s old".formatted(first, Math.round(gap.difference() * 100), Text.duration(leastAge)), gap);
+        return need(Need.DRIFTED, "%s; the pod is %d%% off its target and at least %s old".formatted(first.describe(), Math.round(gap.difference() * 100), Text.duration(leastAge)), gap);
     }
 
     private boolean isQuick(Container.Run run, Vpa vpa, Instant now) {

@@ -57,7 +57,7 @@ final class UpdaterRules implements Rules {
         this.control = new Control(new Owners(view));
         this.quota = new QuotaLedger(view);
         this.wakeups = new Wakeups(view, this::wake);
-        Stream.concat(context.memos(Attempt.KIND).stream(), context.memos(EvictionLog.KIND).stream())
+        Stream.concat(context.memos(Attempt.KIND).stream(), context.memos(OpenEviction.KIND).stream())
                 .map(Memo::key)
                 .distinct()
                 .forEach(key -> quota.set(key, History.of(key, context, Set.of()).rise(view)));
@@ -108,8 +108,8 @@ final class UpdaterRules implements Rules {
     public void finished(Outcome outcome) {
         Order order = outcome.order();
         Verdict.Result result = outcome.verdict().result();
-        boolean awaited = context.attempts(order.key()).stream().noneMatch(attempt -> attempt.action().slot().equals(order.action().slot()) && attempt.isPending());
-        if (order.action().command() instanceof Command.EvictPod && awaited && (result == Verdict.Result.REFUSED || result == Verdict.Result.DRY_RUN)) {
+        boolean settled = context.attempts(order.key()).stream().noneMatch(attempt -> attempt.action().slot().equals(order.action().slot()) && attempt.isPending());
+        if (order.action().command() instanceof Command.EvictPod && settled && (result == Verdict.Result.REFUSED || result == Verdict.Result.DRY_RUN)) {
             spared.computeIfAbsent(order.key(), first -> new HashSet<>()).add(order.action().target().podId());
             context.wake(order.key());
         }

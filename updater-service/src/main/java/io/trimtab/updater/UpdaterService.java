@@ -62,7 +62,7 @@ public final class UpdaterService implements Service<Rules> {
 
     @Override
     public Map<Kind<? extends Memo>, Topic> memos() {
-        return Map.of(EvictionLog.KIND, memory(), RefusedSizes.KIND, memory(), Pushback.KIND, memory());
+        return Map.of(EvictionLog.KIND, memory(), OpenEviction.KIND, memory(), RefusedSizes.KIND, memory(), Pushback.KIND, memory());
     }
 
     @Override

@@ -7,6 +7,9 @@ import picocli.CommandLine.IVersionProvider;
 final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-        return new String[] {"trimtab " + Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "(unpackaged)")};
+        return new String[] {
+            "trimtab "
+                    + Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "(unpackaged)")
+        };
     }
 }

@@ -20,7 +20,11 @@ public record Cli(int status, String out, String err) {
         var out = new StringWriter();
         var err = new StringWriter();
         String[] words = Stream.of(args).map(Object::toString).toArray(String[]::new);
-        int status = Trimtab.execute(new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)), new PrintWriter(out), new PrintWriter(err), words);
+        int status = Trimtab.execute(
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                words);
         return new Cli(status, out.toString(), err.toString());
     }
 

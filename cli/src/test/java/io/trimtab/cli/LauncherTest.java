@@ -29,9 +29,12 @@ class LauncherTest {
     @BeforeEach
     void layOutACheckout() throws IOException {
         checkout = dir.resolve("my checkout");
-        Stream.of("pom.xml", ".mvn/jvm.config", "cli/pom.xml", "cli/src/dist/x", "cli/src/assembly/x").forEach(file -> write(checkout.resolve(file), ""));
+        Stream.of("pom.xml", ".mvn/jvm.config", "cli/pom.xml", "cli/src/dist/x", "cli/src/assembly/x")
+                .forEach(file -> write(checkout.resolve(file), ""));
         source = write(checkout.resolve("cli/src/main/Word"), "one");
-        link = Files.createSymbolicLink(dir.resolve("link"), dir.relativize(write(checkout.resolve("trimtab"), Files.readString(Path.of("../trimtab")))));
+        link = Files.createSymbolicLink(
+                dir.resolve("link"),
+                dir.relativize(write(checkout.resolve("trimtab"), Files.readString(Path.of("../trimtab")))));
         write(dir.resolve("tools/mvn"), """
                 #!/bin/sh
                 echo build >>builds
@@ -81,12 +84,17 @@ class LauncherTest {
         write(dir.resolve("old/bin/javac"), "#!/bin/sh\necho javac 11.0.2");
 
         for (String home : List.of("old", "none")) {
-            assertThat(finish(launch(Map.of("JAVA_HOME", dir.resolve(home).toString()))).err()).hasLineCount(1).contains("JDK, 17 or later");
+            assertThat(finish(launch(Map.of("JAVA_HOME", dir.resolve(home).toString())))
+                            .err())
+                    .hasLineCount(1)
+                    .contains("JDK, 17 or later");
         }
     }
 
     private Process launch(Map<String, String> variables) throws IOException {
-        var builder = new ProcessBuilder("sh", link.toString(), "two  words").redirectInput(write(dir.resolve("input-" + UUID.randomUUID()), "input").toFile());
+        var builder = new ProcessBuilder("sh", link.toString(), "two  words")
+                .redirectInput(write(dir.resolve("input-" + UUID.randomUUID()), "input")
+                        .toFile());
         builder.environment().put("PATH", dir.resolve("tools") + ":" + System.getenv("PATH"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().putAll(variables);
@@ -106,7 +114,8 @@ class LauncherTest {
     private static Path write(Path file, String text) {
         try {
             Files.createDirectories(file.getParent());
-            assertThat(Files.writeString(file, text).toFile().setExecutable(true)).isTrue();
+            assertThat(Files.writeString(file, text).toFile().setExecutable(true))
+                    .isTrue();
             return file;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

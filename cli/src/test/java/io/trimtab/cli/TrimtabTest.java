@@ -58,7 +58,8 @@ class TrimtabTest {
             """)
     void runRefusesBeforeItWritesAnything(String flags, String message) throws IOException {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            String line = "run --kubeconfig no/such --data-dir=%s %s".formatted(dir.resolve("data"), flags.replace("TAKEN", "" + taken.getLocalPort()));
+            String line = "run --kubeconfig no/such --data-dir=%s %s"
+                    .formatted(dir.resolve("data"), flags.replace("TAKEN", "" + taken.getLocalPort()));
 
             Cli.run((Object[]) line.split(" ")).assertRefused(message);
         }
@@ -69,7 +70,8 @@ class TrimtabTest {
     void runLeavesALaterVersionsDataAlone() throws IOException {
         Path marker = Files.writeString(dir.resolve("trimtab.format"), "2\n");
 
-        Cli.run("run", "--port=0", "--services=health", "--data-dir", dir).assertRefused("has format \"2\"", "--data-dir");
+        Cli.run("run", "--port=0", "--services=health", "--data-dir", dir)
+                .assertRefused("has format \"2\"", "--data-dir");
         Cli.run("run", "--port=0", "--services=health", "--data-dir", marker).assertRefused("is a file");
 
         assertThat(dir.toFile().list()).containsExactly("trimtab.format");
@@ -77,7 +79,11 @@ class TrimtabTest {
 
     @Test
     void everyCommandTakesHelpAndSettings() {
-        List<String> commands = Cli.run("__complete", "--", "").out().lines().filter(word -> word.matches("[a-z].*")).toList();
+        List<String> commands = Cli.run("__complete", "--", "")
+                .out()
+                .lines()
+                .filter(word -> word.matches("[a-z].*"))
+                .toList();
 
         assertThat(commands).contains("run", "plan", "pause", "resume", "prune").allSatisfy(command -> {
             Cli help = Cli.run(command, "--help");
@@ -95,7 +101,10 @@ class TrimtabTest {
             run --set trimtab.safety.dr   | trimtab.safety.dry-run :4
             """)
     void completesForKubectl(String typed, String answer) {
-        assertThat(Cli.run((Object[]) ("__complete -- " + typed).split(" ")).out().lines()).containsExactly(answer.split(" "));
+        assertThat(Cli.run((Object[]) ("__complete -- " + typed).split(" "))
+                        .out()
+                        .lines())
+                .containsExactly(answer.split(" "));
     }
 
     @Test

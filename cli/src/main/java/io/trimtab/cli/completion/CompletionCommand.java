@@ -10,7 +10,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-@Command(name = "completion", description = "Prints the completion script for bash and zsh: eval \"$(trimtab completion)\"")
+@Command(
+        name = "completion",
+        description = "Prints the completion script for bash and zsh: eval \"$(trimtab completion)\"")
 public final class CompletionCommand implements Runnable {
     @Spec
     private @Nullable CommandSpec command;

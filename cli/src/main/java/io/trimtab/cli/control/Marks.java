@@ -23,16 +23,24 @@ record Marks(ApiResource resource, String name, List<String> taints, List<String
     static Optional<Marks> on(ApiResource resource, JsonNode object) {
         boolean isNode = resource.equals(ApiResource.NODES);
         ObjectNode removal = KubeJson.object();
-        ObjectNode metadata = removal.putObject("metadata").put("resourceVersion", object.at("/metadata/resourceVersion").asString());
+        ObjectNode metadata = removal.putObject("metadata")
+                .put("resourceVersion", object.at("/metadata/resourceVersion").asString());
 
-        List<String> labels = object.at("/metadata/labels").propertyNames().stream().filter(key -> isNode && OwnedLabels.isTrimtabLabel(key)).sorted().toList();
+        List<String> labels = object.at("/metadata/labels").propertyNames().stream()
+                .filter(key -> isNode && OwnedLabels.isTrimtabLabel(key))
+                .sorted()
+                .toList();
         labels.forEach(key -> metadata.withObjectProperty("labels").putNull(key));
 
         var taints = new ArrayList<String>();
         ArrayNode others = removal.arrayNode();
         for (JsonNode json : object.at("/spec/taints").values()) {
             Field field = Field.root(json);
-            var taint = new Taint(field.at("key").textOr(""), null, field.at("effect").textOr(""), field.at("qosLevel").text());
+            var taint = new Taint(
+                    field.at("key").textOr(""),
+                    null,
+                    field.at("effect").textOr(""),
+                    field.at("qosLevel").text());
             if (isNode ? HealthTaints.ownsOnNode(taint) : HealthTaints.ownsOnCnr(taint)) {
                 taints.add(taint.describe());
             } else {
@@ -42,6 +50,8 @@ record Marks(ApiResource resource, String name, List<String> taints, List<String
         if (!taints.isEmpty()) {
             removal.putObject("spec").set("taints", others);
         }
-        return taints.isEmpty() && labels.isEmpty() ? Optional.empty() : Optional.of(new Marks(resource, Metadata.name(Field.root(object)), taints, labels, removal));
+        return taints.isEmpty() && labels.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Marks(resource, Metadata.name(Field.root(object)), taints, labels, removal));
     }
 }

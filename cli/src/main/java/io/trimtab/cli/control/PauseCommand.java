@@ -18,12 +18,23 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "pause", description = "Stops evictions, resizes, taints and labels until `resume`. Untainting and placement go on.")
+@Command(
+        name = "pause",
+        description = "Stops evictions, resizes, taints and labels until `resume`. Untainting and placement go on.")
 public final class PauseCommand implements Runnable {
-    @Option(names = "--reason", paramLabel = "TEXT", required = true, order = 10, description = "Why; shown with everything that is held back.")
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            required = true,
+            order = 10,
+            description = "Why; shown with everything that is held back.")
     private String reason = "";
 
-    @Option(names = "--for", paramLabel = "DURATION", order = 11, description = "End by itself after this long, such as 30m or 2h.")
+    @Option(
+            names = "--for",
+            paramLabel = "DURATION",
+            order = 11,
+            description = "End by itself after this long, such as 30m or 2h.")
     private @Nullable String duration;
 
     @Mixin
@@ -44,7 +55,10 @@ public final class PauseCommand implements Runnable {
             warnUnlessWatched(kube, namespace);
         }
         if (output.isJson()) {
-            output.printJson(KubeJson.object().put("paused", true).put("namespace", namespace).setAll(data(pause)));
+            output.printJson(KubeJson.object()
+                    .put("paused", true)
+                    .put("namespace", namespace)
+                    .setAll(data(pause)));
         } else {
             output.println("%s (ConfigMap %s/%s)".formatted(pause.describe(), namespace, Pause.NAME));
         }
@@ -53,7 +67,10 @@ public final class PauseCommand implements Runnable {
     /** Rounded up to a whole second. */
     private static Instant endAfter(String duration) {
         try {
-            return Instant.now().plus(Values.positiveDuration(duration)).plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
+            return Instant.now()
+                    .plus(Values.positiveDuration(duration))
+                    .plusMillis(999)
+                    .truncatedTo(ChronoUnit.SECONDS);
         } catch (IllegalArgumentException invalid) {
             throw new BadInputException("--for: " + invalid.getMessage(), invalid);
         }
@@ -68,7 +85,10 @@ public final class PauseCommand implements Runnable {
             kube.in(ApiResource.CONFIG_MAPS, namespace).create(configMap);
         } catch (KubeException failure) {
             if (failure.isNotFound()) {
-                throw new BadInputException("There is no namespace %s. Name the one that Trimtab runs in with --namespace.".formatted(namespace), failure);
+                throw new BadInputException(
+                        "There is no namespace %s. Name the one that Trimtab runs in with --namespace."
+                                .formatted(namespace),
+                        failure);
             }
             if (!failure.isConflict()) {
                 throw failure;
@@ -87,11 +107,17 @@ public final class PauseCommand implements Runnable {
     /** A pause in the wrong namespace stops nothing, and the operator must not believe otherwise. */
     private void warnUnlessWatched(KubeClient kube, String namespace) {
         try {
-            if (kube.in(ApiResource.LEASES, namespace).list().stream().noneMatch(lease -> Metadata.name(Field.root(lease)).startsWith("trimtab"))) {
-                output.err().println("warning: no Trimtab has run in namespace %s. If yours runs in another, it is NOT paused: repeat this with --namespace.".formatted(namespace));
+            if (kube.in(ApiResource.LEASES, namespace).list().stream()
+                    .noneMatch(lease -> Metadata.name(Field.root(lease)).startsWith("trimtab"))) {
+                output.err()
+                        .println(
+                                "warning: no Trimtab has run in namespace %s. If yours runs in another, it is NOT paused: repeat this with --namespace."
+                                        .formatted(namespace));
             }
         } catch (KubeException unknown) {
-            output.err().println("warning: could not check that Trimtab runs in namespace %s; a pause counts only there.".formatted(namespace));
+            output.err()
+                    .println("warning: could not check that Trimtab runs in namespace %s; a pause counts only there."
+                            .formatted(namespace));
         }
     }
 }

@@ -10,7 +10,11 @@ import picocli.CommandLine.Option;
 
 /** Where the pause ConfigMap lives. */
 final class PauseOptions {
-    @Option(names = {"-n", "--namespace"}, paramLabel = "NAME", order = 15, description = "Trimtab's namespace; the setting trimtab.namespace unless given.")
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            order = 15,
+            description = "Trimtab's namespace; the setting trimtab.namespace unless given.")
     private @Nullable String namespace;
 
     @Mixin
@@ -20,7 +24,8 @@ final class PauseOptions {
     private ConfigOptions config = new ConfigOptions();
 
     String namespace() {
-        return (namespace == null ? config.settings() : config.settings().with(Safety.NAMESPACE, namespace)).get(Safety.NAMESPACE);
+        return (namespace == null ? config.settings() : config.settings().with(Safety.NAMESPACE, namespace))
+                .get(Safety.NAMESPACE);
     }
 
     KubeClient connect() {

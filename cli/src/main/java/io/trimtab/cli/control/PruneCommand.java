@@ -23,7 +23,10 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "prune", description = "Lists the taints and trimtab.io/ labels that Trimtab owns, and with --yes removes them. Stop Trimtab first.")
+@Command(
+        name = "prune",
+        description =
+                "Lists the taints and trimtab.io/ labels that Trimtab owns, and with --yes removes them. Stop Trimtab first.")
 public final class PruneCommand implements Runnable {
     private static final int ATTEMPTS = 8;
 
@@ -43,11 +46,18 @@ public final class PruneCommand implements Runnable {
     public void run() {
         Settings settings = config.settings();
         if (remove && settings.get(Safety.DRY_RUN)) {
-            throw new BadInputException("--yes would write, and trimtab.safety.dry-run is true. Leave out one of them.");
+            throw new BadInputException(
+                    "--yes would write, and trimtab.safety.dry-run is true. Leave out one of them.");
         }
         try (KubeClient kube = cluster.connect(settings)) {
-            List<Marks> found = Stream.of(ApiResource.NODES, ApiResource.CNRS).flatMap(resource -> find(kube, resource).stream()).toList();
-            List<Marks> shown = remove ? found.stream().flatMap(marks -> remove(kube, marks).stream()).toList() : found;
+            List<Marks> found = Stream.of(ApiResource.NODES, ApiResource.CNRS)
+                    .flatMap(resource -> find(kube, resource).stream())
+                    .toList();
+            List<Marks> shown = remove
+                    ? found.stream()
+                            .flatMap(marks -> remove(kube, marks).stream())
+                            .toList()
+                    : found;
             if (output.isJson()) {
                 printJson(shown);
             } else {
@@ -59,7 +69,8 @@ public final class PruneCommand implements Runnable {
     private static List<Marks> find(KubeClient kube, ApiResource resource) {
         var found = new ArrayList<Marks>();
         try {
-            kube.all(resource).list(parser -> Marks.on(resource, KubeJson.read(parser)).ifPresent(found::add));
+            kube.all(resource)
+                    .list(parser -> Marks.on(resource, KubeJson.read(parser)).ifPresent(found::add));
         } catch (KubeException failure) {
             // A cluster without Katalyst does not serve CNRs.
             if (!failure.isNotFound()) {
@@ -91,7 +102,8 @@ public final class PruneCommand implements Runnable {
         ObjectNode json = KubeJson.object().put("removed", remove);
         ArrayNode objects = json.putArray("objects");
         for (Marks marks : all) {
-            ObjectNode object = objects.addObject().put("kind", marks.resource().kind()).put("name", marks.name());
+            ObjectNode object =
+                    objects.addObject().put("kind", marks.resource().kind()).put("name", marks.name());
             marks.taints().forEach(object.putArray("taints")::add);
             marks.labels().forEach(object.putArray("labels")::add);
         }
@@ -109,8 +121,10 @@ public final class PruneCommand implements Runnable {
             marks.labels().forEach(label -> table.row(marks.resource().kind(), marks.name(), "label", label));
         }
         table.print(output.out());
-        String sum = Words.count(all.stream().mapToInt(marks -> marks.taints().size()).sum(), "taint") + " and "
-                + Words.count(all.stream().mapToInt(marks -> marks.labels().size()).sum(), "label");
+        String sum = Words.count(
+                        all.stream().mapToInt(marks -> marks.taints().size()).sum(), "taint") + " and "
+                + Words.count(
+                        all.stream().mapToInt(marks -> marks.labels().size()).sum(), "label");
         output.println("");
         output.println((remove ? "Removed %s." : "Found %s. Nothing was changed; --yes removes them.").formatted(sum));
     }

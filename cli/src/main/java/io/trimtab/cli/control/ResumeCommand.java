@@ -22,9 +22,15 @@ public final class ResumeCommand implements Runnable {
         String namespace = where.namespace();
         boolean wasPaused = deletePause(namespace);
         if (output.isJson()) {
-            output.printJson(KubeJson.object().put("paused", false).put("namespace", namespace).put("wasPaused", wasPaused));
+            output.printJson(KubeJson.object()
+                    .put("paused", false)
+                    .put("namespace", namespace)
+                    .put("wasPaused", wasPaused));
         } else {
-            output.println((wasPaused ? "Trimtab is resumed (ConfigMap %s/%s is deleted)" : "Trimtab was not paused (there is no ConfigMap %s/%s)").formatted(namespace, Pause.NAME));
+            output.println((wasPaused
+                            ? "Trimtab is resumed (ConfigMap %s/%s is deleted)"
+                            : "Trimtab was not paused (there is no ConfigMap %s/%s)")
+                    .formatted(namespace, Pause.NAME));
         }
     }
 

@@ -71,6 +71,8 @@ public final class Catalog {
 
     /** The annotations that these settings make some service read. */
     public static KeptAnnotations annotations(Settings settings) {
-        return new KeptAnnotations(deciders(settings).stream().flatMap(service -> service.annotations().stream()).toList());
+        return new KeptAnnotations(deciders(settings).stream()
+                .flatMap(service -> service.annotations().stream())
+                .toList());
     }
 }

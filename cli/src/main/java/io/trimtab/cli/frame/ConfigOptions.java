@@ -21,12 +21,19 @@ public final class ConfigOptions {
     @Option(names = "--config", paramLabel = "FILE", order = 90, description = "Settings, as Spring YAML.")
     private List<Path> files = new ArrayList<>();
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", order = 91, description = "One setting; wins over --config. Repeatable.")
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            order = 91,
+            description = "One setting; wins over --config. Repeatable.")
     private List<String> assignments = new ArrayList<>();
 
     /** The {@code trimtab.*} settings, all known and valid. As in Spring, {@code --set} wins over variables, and they over files. */
     public Settings settings() {
-        Settings settings = SettingsSources.ofPod().with(own(fromFiles())).with(SettingsSources.ofVariables(System.getenv())).with(own(assigned()));
+        Settings settings = SettingsSources.ofPod()
+                .with(own(fromFiles()))
+                .with(SettingsSources.ofVariables(System.getenv()))
+                .with(own(assigned()));
         settings.check(Catalog.settings(), List.of());
         Catalog.modules().forEach(module -> module.check(settings));
         return settings;
@@ -66,7 +73,9 @@ public final class ConfigOptions {
         for (String assignment : assignments) {
             int equals = assignment.indexOf('=');
             if (equals < 1) {
-                throw new BadInputException("--set takes KEY=VALUE, as in --set trimtab.safety.dry-run=true; \"%s\" is not that.".formatted(assignment));
+                throw new BadInputException(
+                        "--set takes KEY=VALUE, as in --set trimtab.safety.dry-run=true; \"%s\" is not that."
+                                .formatted(assignment));
             }
             properties.put(assignment.substring(0, equals).strip(), assignment.substring(equals + 1));
         }

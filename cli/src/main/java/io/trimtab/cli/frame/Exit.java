@@ -20,8 +20,12 @@ public final class Exit {
 
     public static int badUsage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
-        String message = mistake instanceof UnmatchedArgumentException unmatched ? unknownWord(unmatched) : mistake.getMessage() + ".";
-        command.getErr().println(Text.printable("%s See `%s --help`.".formatted(message, command.getCommandSpec().qualifiedName())));
+        String message = mistake instanceof UnmatchedArgumentException unmatched
+                ? unknownWord(unmatched)
+                : mistake.getMessage() + ".";
+        command.getErr()
+                .println(Text.printable("%s See `%s --help`."
+                        .formatted(message, command.getCommandSpec().qualifiedName())));
         return BAD_INPUT;
     }
 
@@ -53,18 +57,28 @@ public final class Exit {
         CommandLine command = mistake.getCommandLine();
         String word = mistake.getUnmatched().stream().findFirst().orElse("").replaceFirst("(?s)=.*", "");
         if (word.startsWith("-")) {
-            List<String> options = command.getCommandSpec().options().stream().map(option -> option.longestName()).toList();
+            List<String> options = command.getCommandSpec().options().stream()
+                    .map(option -> option.longestName())
+                    .toList();
             return "Unknown option %s; the nearest is %s.".formatted(word, Spelling.nearest(word, options));
         }
         return command.getSubcommands().isEmpty()
                 ? "Unexpected argument \"%s\".".formatted(word)
-                : "Unknown command \"%s\"; the nearest is %s.".formatted(word, Spelling.nearest(word, List.copyOf(command.getSubcommands().keySet())));
+                : "Unknown command \"%s\"; the nearest is %s."
+                        .formatted(
+                                word,
+                                Spelling.nearest(
+                                        word,
+                                        List.copyOf(command.getSubcommands().keySet())));
     }
 
     private static String describe(Throwable failure) {
         if (failure instanceof OutOfMemoryError) {
-            return "Out of memory with a heap of %d MiB. Give it more, as in JAVA_OPTS=-Xmx2g.".formatted(Runtime.getRuntime().maxMemory() >> 20);
+            return "Out of memory with a heap of %d MiB. Give it more, as in JAVA_OPTS=-Xmx2g."
+                    .formatted(Runtime.getRuntime().maxMemory() >> 20);
         }
-        return failure instanceof KubeException ? String.valueOf(failure.getMessage()) : "Failed: " + Text.cause(failure);
+        return failure instanceof KubeException
+                ? String.valueOf(failure.getMessage())
+                : "Failed: " + Text.cause(failure);
     }
 }

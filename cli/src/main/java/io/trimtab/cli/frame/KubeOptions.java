@@ -10,19 +10,29 @@ import picocli.CommandLine.Option;
 
 /** Which cluster to talk to. */
 public final class KubeOptions {
-    @Option(names = "--kubeconfig", paramLabel = "FILE", order = 20, description = "The cluster; else KUBECONFIG, ~/.kube/config or the pod's service account.")
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            order = 20,
+            description = "The cluster; else KUBECONFIG, ~/.kube/config or the pod's service account.")
     private @Nullable Path kubeconfig;
 
-    @Option(names = "--context", paramLabel = "NAME", order = 21, description = "A context of the kubeconfig other than its current one.")
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            order = 21,
+            description = "A context of the kubeconfig other than its current one.")
     private @Nullable String context;
 
     /** Those settings, overridden by these flags. */
     public Settings addTo(Settings settings) {
-        Settings withFile = kubeconfig == null ? settings : settings.with(KubeSettings.KUBECONFIG, given("--kubeconfig", kubeconfig.toString()));
+        Settings withFile = kubeconfig == null
+                ? settings
+                : settings.with(KubeSettings.KUBECONFIG, given("--kubeconfig", kubeconfig.toString()));
         return context == null ? withFile : withFile.with(KubeSettings.CONTEXT, given("--context", context));
     }
 
-    /** @throws BadInputException unless the API server answers and accepts the credentials */
+    /** It is bad input unless the API server answers and accepts the credentials. */
     public KubeClient connect(Settings settings) {
         return KubeSettings.connect(addTo(settings));
     }

@@ -35,7 +35,9 @@ public final class OutputOptions {
     static final class FormatName implements ITypeConverter<Format> {
         @Override
         public Format convert(String name) {
-            return Stream.of(Format.values()).filter(format -> format.toString().equalsIgnoreCase(name)).findFirst()
+            return Stream.of(Format.values())
+                    .filter(format -> format.toString().equalsIgnoreCase(name))
+                    .findFirst()
                     .orElseThrow(() -> new TypeConversionException("\"%s\" is not text or json".formatted(name)));
         }
     }
@@ -43,7 +45,12 @@ public final class OutputOptions {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "text|json", converter = FormatName.class, order = 80, description = "The form of the result; text unless given.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "text|json",
+            converter = FormatName.class,
+            order = 80,
+            description = "The form of the result; text unless given.")
     private Format format = Format.TEXT;
 
     public boolean isJson() {
@@ -71,7 +78,8 @@ public final class OutputOptions {
                 .withObjectNameValueSpacing(Separators.Spacing.AFTER)
                 .withObjectEmptySeparator("")
                 .withArrayEmptySeparator("");
-        Json.MAPPER.writer()
+        Json.MAPPER
+                .writer()
                 .with(new DefaultPrettyPrinter(separators).withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE))
                 .with(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .without(StreamWriteFeature.AUTO_CLOSE_TARGET)

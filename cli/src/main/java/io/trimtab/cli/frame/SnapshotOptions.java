@@ -30,13 +30,21 @@ public final class SnapshotOptions {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    @Option(names = {"-f", "--filename"}, paramLabel = "FILE|DIR|-", order = 10, description = "Kubernetes objects as YAML or JSON, in place of a cluster. Repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE|DIR|-",
+            order = 10,
+            description = "Kubernetes objects as YAML or JSON, in place of a cluster. Repeatable.")
     private List<Path> files = new ArrayList<>();
 
     @Mixin
     private KubeOptions kube = new KubeOptions();
 
-    @Option(names = "--now", paramLabel = "RFC3339", order = 30, description = "Decide as of this time, such as 2026-01-15T12:00:00Z.")
+    @Option(
+            names = "--now",
+            paramLabel = "RFC3339",
+            order = 30,
+            description = "Decide as of this time, such as 2026-01-15T12:00:00Z.")
     private @Nullable String now;
 
     /** Call it before {@link #read}, which may be slow, so that the snapshot is not older than the clock. */
@@ -44,7 +52,8 @@ public final class SnapshotOptions {
         try {
             return now == null ? Instant.now() : OffsetDateTime.parse(now).toInstant();
         } catch (DateTimeParseException invalid) {
-            throw new BadInputException("--now: \"%s\" is not an RFC 3339 time such as 2026-01-15T12:00:00Z.".formatted(now), invalid);
+            throw new BadInputException(
+                    "--now: \"%s\" is not an RFC 3339 time such as 2026-01-15T12:00:00Z.".formatted(now), invalid);
         }
     }
 

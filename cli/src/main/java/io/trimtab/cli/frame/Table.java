@@ -18,6 +18,7 @@ public final class Table {
     private static final int WIDEST_COLUMN = 63;
     /** With less room than this, the last column goes below its row. */
     private static final int NARROWEST_WRAP = 40;
+
     private static final int HANGING_INDENT = 4;
 
     private final List<List<String>> rows = new ArrayList<>();
@@ -40,17 +41,24 @@ public final class Table {
 
     void print(PrintWriter out, int width) {
         int last = rows.get(0).size() - 1;
-        int[] widths = IntStream.range(0, last).map(column -> Math.min(WIDEST_COLUMN, widest(column)) + GAP).toArray();
+        int[] widths = IntStream.range(0, last)
+                .map(column -> Math.min(WIDEST_COLUMN, widest(column)) + GAP)
+                .toArray();
         int start = IntStream.of(widths).sum();
         int indent = width - start >= Math.min(NARROWEST_WRAP, widest(last)) ? start : HANGING_INDENT;
         for (List<String> row : rows) {
             var line = new StringBuilder();
             for (int column = 0; column < last; column++) {
-                line.append(row.get(column)).append(" ".repeat(Math.max(GAP, widths[column] - row.get(column).length())));
+                line.append(row.get(column))
+                        .append(" "
+                                .repeat(Math.max(
+                                        GAP, widths[column] - row.get(column).length())));
             }
             String below = "\n" + " ".repeat(indent);
             String wrapped = String.join(below, wrap(row.get(last), Math.max(1, width - indent)));
-            out.append((indent == start ? line + wrapped : line.toString().stripTrailing() + below + wrapped).stripTrailing()).append('\n');
+            out.append((indent == start ? line + wrapped : line.toString().stripTrailing() + below + wrapped)
+                            .stripTrailing())
+                    .append('\n');
         }
         out.flush();
     }

@@ -42,7 +42,9 @@ final class Anchors {
         if (node.isContainer() && depth > Limits.DEPTH) {
             throw Limits.tooDeep(line);
         }
-        characters += node.isString() ? node.asString().length() : node.propertyNames().stream().mapToLong(String::length).sum();
+        characters += node.isString()
+                ? node.asString().length()
+                : node.propertyNames().stream().mapToLong(String::length).sum();
         if (characters > Limits.OBJECT_BYTES) {
             throw Limits.tooLarge(objectLine);
         }

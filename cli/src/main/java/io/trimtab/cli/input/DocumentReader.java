@@ -35,9 +35,11 @@ final class DocumentReader {
     }
 
     static BadInputException unreadable(String name, Exception failure) {
-        String why = failure instanceof NoSuchFileException ? "no such file or folder; check the path"
-                : failure instanceof AccessDeniedException ? "you may not read it; check its permissions"
-                : "cannot be read: " + Text.cause(failure);
+        String why = failure instanceof NoSuchFileException
+                ? "no such file or folder; check the path"
+                : failure instanceof AccessDeniedException
+                        ? "you may not read it; check its permissions"
+                        : "cannot be read: " + Text.cause(failure);
         return new BadInputException(name + ": " + why, failure);
     }
 

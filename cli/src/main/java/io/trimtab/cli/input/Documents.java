@@ -7,7 +7,7 @@ interface Documents {
     /** The key of a document's list that is handed over item by item, and so may be of any length. */
     String ITEMS = "items";
 
-    /** @param soFar the document, with the keys that came before its items */
+    /** One item, with those of its document's keys that came before the list. */
     void item(JsonNode item, Lined.Mapping soFar);
 
     /** A document that is not empty, without the items that were handed over. */

@@ -21,7 +21,10 @@ final class Encodings {
         Charset charset = charset(HexFormat.of().formatHex(start));
         return charset.equals(StandardCharsets.UTF_8)
                 ? in
-                : ReaderInputStream.builder().setReader(new InputStreamReader(in, charset)).setCharset(StandardCharsets.UTF_8).get();
+                : ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(in, charset))
+                        .setCharset(StandardCharsets.UTF_8)
+                        .get();
     }
 
     private static Charset charset(String start) {

@@ -9,7 +9,14 @@ import tools.jackson.databind.JsonNode;
  * @param group empty for the core one
  */
 record Found(String file, String group, String kind, Lined.Mapping json) {
-    private static final Set<String> CLUSTER_SCOPED = Set.of("Node", "Namespace", "CustomResourceDefinition", "CustomNodeResource", "NodeResourceTopology", "NodeFacts", "");
+    private static final Set<String> CLUSTER_SCOPED = Set.of(
+            "Node",
+            "Namespace",
+            "CustomResourceDefinition",
+            "CustomNodeResource",
+            "NodeResourceTopology",
+            "NodeFacts",
+            "");
 
     /** As in {@code Pod shop/web-1}, from as much as can be read. */
     String describe() {

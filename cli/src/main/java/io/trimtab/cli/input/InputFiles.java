@@ -23,22 +23,31 @@ public final class InputFiles {
     private InputFiles() {}
 
     /**
+     * Reads them all, in order.
+     *
      * @param inputs files, folders, and {@code -} for standard input
      * @param warnings told only once everything has been read, so that a failure is the only message
      * @throws BadInputException for anything but Kubernetes objects, and for none at all
      */
-    public static Store read(List<Path> inputs, InputStream standardInput, Projector projector, Consumer<String> warnings) {
+    public static Store read(
+            List<Path> inputs, InputStream standardInput, Projector projector, Consumer<String> warnings) {
         var inventory = new Inventory(projector);
         for (Path input : inputs) {
             if (input.toString().equals("-")) {
                 DocumentReader.read(STANDARD_INPUT, standardInput, new ObjectFinder(STANDARD_INPUT, inventory::add));
             } else {
-                filesOf(input).forEach(file -> DocumentReader.read(file, new ObjectFinder(file.toString(), inventory::add)));
+                filesOf(input)
+                        .forEach(file -> DocumentReader.read(file, new ObjectFinder(file.toString(), inventory::add)));
             }
         }
         if (inventory.isEmpty()) {
-            String names = inputs.stream().map(Path::toString).map(name -> name.equals("-") ? STANDARD_INPUT : name).collect(Collectors.joining(", "));
-            throw new BadInputException(names + ": no Kubernetes object found; give -f what `kubectl get -o yaml` prints, or a folder of .yaml, .yml or .json files");
+            String names = inputs.stream()
+                    .map(Path::toString)
+                    .map(name -> name.equals("-") ? STANDARD_INPUT : name)
+                    .collect(Collectors.joining(", "));
+            throw new BadInputException(
+                    names
+                            + ": no Kubernetes object found; give -f what `kubectl get -o yaml` prints, or a folder of .yaml, .yml or .json files");
         }
         return inventory.finish(warnings);
     }
@@ -52,7 +61,9 @@ public final class InputFiles {
             return List.of(input);
         }
         try (Stream<Path> all = Files.walk(input, FileVisitOption.FOLLOW_LINKS)) {
-            return all.filter(file -> isManifest(input.relativize(file)) && !Files.isDirectory(file)).sorted().toList();
+            return all.filter(file -> isManifest(input.relativize(file)) && !Files.isDirectory(file))
+                    .sorted()
+                    .toList();
         } catch (IOException | UncheckedIOException failure) {
             throw DocumentReader.unreadable(input.toString(), failure);
         }

@@ -59,7 +59,12 @@ final class Inventory {
         if (custom == null) {
             custom = new Shelf();
         }
-        custom.put(JsonNodeFactory.instance.arrayNode().add(found.file()).add(found.group()).add(found.kind()).add(found.json()));
+        custom.put(JsonNodeFactory.instance
+                .arrayNode()
+                .add(found.file())
+                .add(found.group())
+                .add(found.kind())
+                .add(found.json()));
     }
 
     boolean isEmpty() {
@@ -69,8 +74,16 @@ final class Inventory {
     Store finish(Consumer<String> warnings) {
         if (custom != null) {
             var scales = new HashMap<String, Api.Scale>();
-            store.all(Kinds.API).stream().filter(api -> api.scale() != null).forEach(api -> scales.put(api.group() + "/" + api.kind(), api.scale()));
-            custom.drain(entry -> addCustom(new Found(entry.path(0).asString(), entry.path(1).asString(), entry.path(2).asString(), (Lined.Mapping) entry.path(3)), scales));
+            store.all(Kinds.API).stream()
+                    .filter(api -> api.scale() != null)
+                    .forEach(api -> scales.put(api.group() + "/" + api.kind(), api.scale()));
+            custom.drain(entry -> addCustom(
+                    new Found(
+                            entry.path(0).asString(),
+                            entry.path(1).asString(),
+                            entry.path(2).asString(),
+                            (Lined.Mapping) entry.path(3)),
+                    scales));
         }
         servedIfAny(Kinds.CNR, ApiResource.CNRS);
         servedIfAny(Kinds.NRT, ApiResource.TOPOLOGIES);
@@ -78,7 +91,8 @@ final class Inventory {
         servedIfAny(Kinds.KUBEVIRT, ApiResource.KUBEVIRTS);
         repeatsShown.forEach(warnings);
         if (repeats > REPEATS_SHOWN) {
-            warnings.accept("warning: %d more objects are given twice; the later one wins each time".formatted(repeats - REPEATS_SHOWN));
+            warnings.accept("warning: %d more objects are given twice; the later one wins each time"
+                    .formatted(repeats - REPEATS_SHOWN));
         }
         if (!skipped.isEmpty()) {
             warnings.accept(describeSkipped());
@@ -117,7 +131,8 @@ final class Inventory {
     /** An object of a custom kind shows that its API is served, in today's form unless a CRD says otherwise. */
     private void servedIfAny(Kind<?> kind, ApiResource api) {
         if (!store.all(kind).isEmpty() && store.get(Kinds.API, api.qualifiedName()) == null) {
-            store.put(new Api(api.qualifiedName(), api.group(), api.kind(), api.plural(), List.of(api.version()), null, false));
+            store.put(new Api(
+                    api.qualifiedName(), api.group(), api.kind(), api.plural(), List.of(api.version()), null, false));
         }
     }
 
@@ -128,6 +143,11 @@ final class Inventory {
                 .limit(SKIPPED_KINDS_SHOWN)
                 .map(entry -> entry.getValue() + " " + entry.getKey())
                 .collect(Collectors.joining(", "));
-        return "skipped %d %s that Trimtab does not read: %s%s".formatted(total, total == 1 ? "object" : "objects", kinds, skipped.size() > SKIPPED_KINDS_SHOWN ? " and others" : "");
+        return "skipped %d %s that Trimtab does not read: %s%s"
+                .formatted(
+                        total,
+                        total == 1 ? "object" : "objects",
+                        kinds,
+                        skipped.size() > SKIPPED_KINDS_SHOWN ? " and others" : "");
     }
 }

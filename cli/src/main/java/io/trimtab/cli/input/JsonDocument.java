@@ -61,8 +61,11 @@ final class JsonDocument {
         } catch (StreamReadException invalid) {
             String why = String.valueOf(invalid.getOriginalMessage());
             boolean cut = invalid instanceof UnexpectedEndOfInputException || why.contains("end-of-input");
-            throw new Problem(firstLine - 1 + parser.currentLocation().getLineNr(),
-                    cut ? "the file ends in the middle of a JSON value; it may have been cut short" : "not valid JSON: " + why.replaceAll(" \\(for \\w+ starting at .*|: enable `.*", ""));
+            throw new Problem(
+                    firstLine - 1 + parser.currentLocation().getLineNr(),
+                    cut
+                            ? "the file ends in the middle of a JSON value; it may have been cut short"
+                            : "not valid JSON: " + why.replaceAll(" \\(for \\w+ starting at .*|: enable `.*", ""));
         }
     }
 

@@ -62,7 +62,10 @@ interface Lined {
         void define(String key, JsonNode value, int keyLine) {
             JsonNode earlier = replace(key, value);
             if (earlier != null && !earlier.equals(value)) {
-                throw new Problem(keyLine, "\"%s\" is given twice in one map; remove one, or put a line with --- between two objects".formatted(key));
+                throw new Problem(
+                        keyLine,
+                        "\"%s\" is given twice in one map; remove one, or put a line with --- between two objects"
+                                .formatted(key));
             }
         }
     }

@@ -39,7 +39,9 @@ final class ObjectFinder implements Documents {
             throw notAnObject(document, 1);
         }
         if (mapping.has(ITEMS) && text(mapping, "kind").isEmpty()) {
-            throw new Problem(mapping.line(), "kind: is missing from the list that starts here; the file may have been cut short");
+            throw new Problem(
+                    mapping.line(),
+                    "kind: is missing from the list that starts here; the file may have been cut short");
         }
         if (waiting != null && isList(mapping)) {
             waiting.drain(item -> itemOf(mapping, item));
@@ -63,7 +65,8 @@ final class ObjectFinder implements Documents {
         if (isList(object)) {
             JsonNode items = object.path(ITEMS);
             if (object.hasNonNull(ITEMS) && !items.isArray()) {
-                throw new Problem(Lined.lineOf(items, object.line()), text(object, "kind") + ": items: expected a list");
+                throw new Problem(
+                        Lined.lineOf(items, object.line()), text(object, "kind") + ": items: expected a list");
             }
             items.values().forEach(item -> itemOf(object, item));
             return;
@@ -72,7 +75,8 @@ final class ObjectFinder implements Documents {
         String kind = text(object, "kind").isEmpty() ? impliedKind : text(object, "kind");
         var found = new Found(file, apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))), kind, object);
         if (kind.isEmpty() || apiVersion.isEmpty()) {
-            String missing = (kind.isEmpty() ? "kind" : "apiVersion") + ": is missing, so this is not a Kubernetes object";
+            String missing =
+                    (kind.isEmpty() ? "kind" : "apiVersion") + ": is missing, so this is not a Kubernetes object";
             throw new Problem(object.line(), found.describe().isEmpty() ? missing : found.describe() + ": " + missing);
         }
         objects.accept(found);
@@ -80,7 +84,8 @@ final class ObjectFinder implements Documents {
 
     /** A custom kind's name may end in "List" too, but its objects have names. */
     private static boolean isList(Lined.Mapping object) {
-        return text(object, "kind").endsWith(LIST) && (object.has(ITEMS) || !object.path("metadata").hasNonNull("name"));
+        return text(object, "kind").endsWith(LIST)
+                && (object.has(ITEMS) || !object.path("metadata").hasNonNull("name"));
     }
 
     private static String text(Lined.Mapping object, String key) {
@@ -92,8 +97,10 @@ final class ObjectFinder implements Documents {
     }
 
     private static Problem notAnObject(JsonNode node, int line) {
-        return new Problem(Lined.lineOf(node, line), node.isArray()
-                ? "expected a Kubernetes object, found a bare list; make it the items of an object with kind: List"
-                : "expected a Kubernetes object, found plain text; use what `kubectl get -o yaml` or `-o json` prints");
+        return new Problem(
+                Lined.lineOf(node, line),
+                node.isArray()
+                        ? "expected a Kubernetes object, found a bare list; make it the items of an object with kind: List"
+                        : "expected a Kubernetes object, found plain text; use what `kubectl get -o yaml` or `-o json` prints");
     }
 }

@@ -25,7 +25,8 @@ final class Shelf {
 
     private final ByteArrayOutputStream stored = new ByteArrayOutputStream();
     private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
-    private final JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), new DeflaterOutputStream(stored, deflater));
+    private final JsonGenerator out =
+            FACTORY.createGenerator(ObjectWriteContext.empty(), new DeflaterOutputStream(stored, deflater));
     private int line;
 
     void put(JsonNode node) {
@@ -54,7 +55,8 @@ final class Shelf {
         out.close();
         deflater.end();
         line = 0;
-        try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), new InflaterInputStream(new ByteArrayInputStream(stored.toByteArray())))) {
+        try (JsonParser in = FACTORY.createParser(
+                ObjectReadContext.empty(), new InflaterInputStream(new ByteArrayInputStream(stored.toByteArray())))) {
             while (in.nextToken() != null) {
                 reader.accept(take(in));
             }

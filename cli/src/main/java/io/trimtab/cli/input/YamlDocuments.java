@@ -43,9 +43,15 @@ final class YamlDocuments {
                 }
             }
         } catch (MarkedYAMLException invalid) {
-            String context = invalid.getContextMark() == null || invalid.getContext() == null ? ""
-                    : " (%s from line %d)".formatted(invalid.getContext(), invalid.getContextMark().getLine());
-            int line = invalid.getProblemMark() == null ? window.getLine() : invalid.getProblemMark().getLine();
+            String context = invalid.getContextMark() == null || invalid.getContext() == null
+                    ? ""
+                    : " (%s from line %d)"
+                            .formatted(
+                                    invalid.getContext(),
+                                    invalid.getContextMark().getLine());
+            int line = invalid.getProblemMark() == null
+                    ? window.getLine()
+                    : invalid.getProblemMark().getLine();
             throw new Problem(line, "not valid YAML: " + invalid.getProblem() + context);
         } catch (YAMLException | NumberFormatException invalid) {
             throw new Problem(window.getLine(), "not valid YAML: " + Text.cause(invalid));
@@ -72,8 +78,11 @@ final class YamlDocuments {
         String anchor = event.getAnchor();
         // An alias may put what is unread here in a place where it is read.
         Unread dropped = anchor == null ? unread : Unread.NOTHING;
-        JsonNode node = event instanceof ScalarEvent scalar ? scalar(scalar)
-                : event.is(Event.ID.MappingStart) ? mapping(dropped, depth, line(event)) : sequence(dropped, depth, line(event));
+        JsonNode node = event instanceof ScalarEvent scalar
+                ? scalar(scalar)
+                : event.is(Event.ID.MappingStart)
+                        ? mapping(dropped, depth, line(event))
+                        : sequence(dropped, depth, line(event));
         if (anchor != null) {
             anchors.define(anchor, node);
         }
@@ -81,7 +90,9 @@ final class YamlDocuments {
     }
 
     private static JsonNode scalar(ScalarEvent event) {
-        return event.isPlain() && NULLS.contains(event.getValue()) ? NullNode.getInstance() : new Lined.Scalar(event.getValue(), line(event));
+        return event.isPlain() && NULLS.contains(event.getValue())
+                ? NullNode.getInstance()
+                : new Lined.Scalar(event.getValue(), line(event));
     }
 
     private JsonNode sequence(Unread unread, int depth, int line) {

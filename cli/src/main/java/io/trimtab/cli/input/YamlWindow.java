@@ -20,7 +20,8 @@ final class YamlWindow extends StreamReader {
     private static final int[] NO_SNIPPET = {};
 
     private final Bytes bytes;
-    private final CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+    private final CharsetDecoder decoder =
+            StandardCharsets.UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
     private final ByteBuffer undecoded = ByteBuffer.allocate(CHUNK);
     private char[] window = new char[2 * CHUNK];
     private int position;
@@ -119,7 +120,8 @@ final class YamlWindow extends StreamReader {
         Arrays.fill(window, end, end + skipped, '\n');
         end += skipped;
         lastLine += skipped;
-        int count = bytes.read(undecoded.array(), undecoded.position(), Math.min(undecoded.remaining(), bytes.restOfLine()));
+        int count = bytes.read(
+                undecoded.array(), undecoded.position(), Math.min(undecoded.remaining(), bytes.restOfLine()));
         if (count < 0) {
             return skipped > 0;
         }
@@ -129,7 +131,8 @@ final class YamlWindow extends StreamReader {
         for (; end < decoded.position(); end++) {
             // The scanner would take a zero for the end of the file.
             if (window[end] < ' ' && "\t\r\n".indexOf(window[end]) < 0) {
-                throw new Problem(lastLine, "not YAML or JSON: it holds the control character U+%04X".formatted((int) window[end]));
+                throw new Problem(lastLine, "not YAML or JSON: it holds the control character U+%04X".formatted((int)
+                                window[end]));
             }
         }
         endsAtLineStart = end > 0 && window[end - 1] == '\n' && undecoded.position() == 0;

@@ -27,7 +27,9 @@ record Plan(List<By<Action>> actions, List<By<Hold>> holds, Totals change, List<
         var holds = new ArrayList<By<Hold>>();
         var leftOut = new ArrayList<String>();
         for (Service<?> service : services) {
-            if (service.inputs().stream().flatMap(input -> input.kinds().stream()).anyMatch(unread::contains)) {
+            if (service.inputs().stream()
+                    .flatMap(input -> input.kinds().stream())
+                    .anyMatch(unread::contains)) {
                 leftOut.add(service.name());
                 continue;
             }
@@ -37,6 +39,12 @@ record Plan(List<By<Action>> actions, List<By<Hold>> holds, Totals change, List<
                     .forEach(action -> actions.add(new By<>(service.name(), action)));
             decision.holds().forEach(hold -> holds.add(new By<>(service.name(), hold)));
         }
-        return new Plan(actions, holds, Totals.of(actions, view), leftOut, view.all(Kinds.NODE).size(), view.all(Kinds.POD).size());
+        return new Plan(
+                actions,
+                holds,
+                Totals.of(actions, view),
+                leftOut,
+                view.all(Kinds.NODE).size(),
+                view.all(Kinds.POD).size());
     }
 }

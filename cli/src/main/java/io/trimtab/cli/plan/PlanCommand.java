@@ -33,7 +33,9 @@ public final class PlanCommand implements Callable<Integer> {
         Instant now = snapshot.now();
         ClusterReader.Reading reading = snapshot.readWhatIsAllowed(settings);
         Plan plan = Plan.of(services, reading.store(), reading.unread().keySet(), now);
-        reading.unread().values().stream().distinct().forEach(cause -> output.err().println(Text.printable(cause)));
+        reading.unread().values().stream()
+                .distinct()
+                .forEach(cause -> output.err().println(Text.printable(cause)));
         if (output.isJson()) {
             output.printJson(PlanJson.of(plan));
         } else {

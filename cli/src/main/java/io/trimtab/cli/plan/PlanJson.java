@@ -19,11 +19,15 @@ final class PlanJson {
     static ObjectNode of(Plan plan) {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         ArrayNode actions = json.putArray("actions");
-        plan.actions().forEach(planned -> action(actions.addObject().put("service", planned.service()), planned.item()));
+        plan.actions()
+                .forEach(planned -> action(actions.addObject().put("service", planned.service()), planned.item()));
         ArrayNode holds = json.putArray("holds");
         plan.holds().forEach(held -> hold(holds.addObject().put("service", held.service()), held.item()));
         Totals change = plan.change();
-        json.putObject("requestChange").put("pods", change.pods()).put("cpuMillicores", change.cpu()).put("memoryBytes", change.memory());
+        json.putObject("requestChange")
+                .put("pods", change.pods())
+                .put("cpuMillicores", change.cpu())
+                .put("memoryBytes", change.memory());
         if (!plan.leftOut().isEmpty()) {
             plan.leftOut().forEach(json.putArray("leftOut")::add);
         }
@@ -32,7 +36,10 @@ final class PlanJson {
 
     private static void action(ObjectNode json, Action action) {
         Command command = action.command();
-        json.put("type", command.type()).put("target", action.target().fullName()).put("reason", action.reason()).put("message", action.message());
+        json.put("type", command.type())
+                .put("target", action.target().fullName())
+                .put("reason", action.reason())
+                .put("message", action.message());
         if (command instanceof Command.TaintChange change) {
             taint(json.putObject("taint"), change.taint());
         } else if (command instanceof Command.ResizePod resize) {
@@ -46,12 +53,18 @@ final class PlanJson {
             json.put("node", placement.node());
         } else if (command instanceof Command.PinPod pinning) {
             Pin pin = pinning.pin();
-            json.put("node", pin.node()).put("cpus", pin.cpus()).put("uid", pin.uid()).put("qosClass", pin.qosClass());
+            json.put("node", pin.node())
+                    .put("cpus", pin.cpus())
+                    .put("uid", pin.uid())
+                    .put("qosClass", pin.qosClass());
         }
     }
 
     private static void hold(ObjectNode json, Hold hold) {
-        json.put("target", hold.target().fullName()).put("reason", hold.reason()).put("message", hold.message()).put("kind", hold.target().kind());
+        json.put("target", hold.target().fullName())
+                .put("reason", hold.reason())
+                .put("message", hold.message())
+                .put("kind", hold.target().kind());
         if (hold.until() != null) {
             json.put("until", hold.until().toString());
         }

@@ -17,7 +17,12 @@ final class PlanText {
             var table = new Table("SERVICE", "ACTION", "TARGET", "REASON", "DETAIL");
             for (Plan.By<Action> planned : plan.actions()) {
                 Action action = planned.item();
-                table.row(planned.service(), action.command().type(), action.target().fullName(), action.reason(), action.message());
+                table.row(
+                        planned.service(),
+                        action.command().type(),
+                        action.target().fullName(),
+                        action.reason(),
+                        action.message());
             }
             table.print(out);
             out.println();
@@ -26,7 +31,9 @@ final class PlanText {
             var table = new Table("SERVICE", "HOLD", "TARGET", "REASON", "DETAIL");
             for (Plan.By<Hold> held : plan.holds()) {
                 Hold hold = held.item();
-                String kind = hold.target().kind().equals(Target.VPA) ? "VPA" : hold.target().kind();
+                String kind = hold.target().kind().equals(Target.VPA)
+                        ? "VPA"
+                        : hold.target().kind();
                 table.row(held.service(), kind, hold.target().fullName(), hold.reason(), hold.message());
             }
             table.print(out);
@@ -39,11 +46,18 @@ final class PlanText {
     }
 
     private static String summary(Plan plan) {
-        String counts = Words.count(plan.actions().size(), "action") + " and " + Words.count(plan.holds().size(), "hold");
+        String counts = Words.count(plan.actions().size(), "action") + " and "
+                + Words.count(plan.holds().size(), "hold");
         if (!plan.leftOut().isEmpty()) {
-            return "Incomplete: %s, without %s, whose objects could not all be read.".formatted(counts, String.join(", ", plan.leftOut()));
+            return "Incomplete: %s, without %s, whose objects could not all be read."
+                    .formatted(counts, String.join(", ", plan.leftOut()));
         }
         String cluster = Words.count(plan.nodes(), "node") + " and " + Words.count(plan.pods(), "pod");
-        return "%s for %s.".formatted(plan.actions().isEmpty() && plan.holds().isEmpty() ? "Nothing to do, and nothing held back," : counts, cluster);
+        return "%s for %s."
+                .formatted(
+                        plan.actions().isEmpty() && plan.holds().isEmpty()
+                                ? "Nothing to do, and nothing held back,"
+                                : counts,
+                        cluster);
     }
 }

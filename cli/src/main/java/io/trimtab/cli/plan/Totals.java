@@ -19,7 +19,10 @@ record Totals(int pods, long cpu, long memory) {
     private static final List<String> BINARY_UNITS = List.of("", "Ki", "Mi", "Gi", "Ti");
 
     static Totals of(List<Plan.By<Action>> actions, View view) {
-        List<Action> updates = actions.stream().filter(by -> by.service().equals(UpdaterService.NAME)).map(Plan.By::item).toList();
+        List<Action> updates = actions.stream()
+                .filter(by -> by.service().equals(UpdaterService.NAME))
+                .map(Plan.By::item)
+                .toList();
         RequestGrowth growth = RequestGrowth.of(updates, view);
         return new Totals(updates.size(), growth.cpuMillis(), growth.memoryBytes());
     }
@@ -28,7 +31,11 @@ record Totals(int pods, long cpu, long memory) {
         if (pods == 0) {
             return "Requested CPU and memory stay as they are.";
         }
-        return "Requests change by %s CPU and %s memory over %s.".formatted(signed(cpu, Math.abs(cpu) < 1000 ? Math.abs(cpu) + "m" : scaled(cpu, 1000, 3)), signed(memory, bytes()), Words.count(pods, "pod"));
+        return "Requests change by %s CPU and %s memory over %s."
+                .formatted(
+                        signed(cpu, Math.abs(cpu) < 1000 ? Math.abs(cpu) + "m" : scaled(cpu, 1000, 3)),
+                        signed(memory, bytes()),
+                        Words.count(pods, "pod"));
     }
 
     private String bytes() {
@@ -37,7 +44,11 @@ record Totals(int pods, long cpu, long memory) {
     }
 
     private static String scaled(long amount, long unit, int decimals) {
-        return BigDecimal.valueOf(amount).abs().divide(BigDecimal.valueOf(unit), decimals, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+        return BigDecimal.valueOf(amount)
+                .abs()
+                .divide(BigDecimal.valueOf(unit), decimals, RoundingMode.HALF_UP)
+                .stripTrailingZeros()
+                .toPlainString();
     }
 
     private static String signed(long amount, String size) {

@@ -15,14 +15,17 @@ record DataDirectory(Path path) {
     /** Only reads. Whether it is in use is for the broker's lock to say. */
     void check() {
         if (Files.exists(path) && !Files.isDirectory(path)) {
-            throw new BadInputException("The data directory %s is a file. Choose a folder with --data-dir.".formatted(path));
+            throw new BadInputException(
+                    "The data directory %s is a file. Choose a folder with --data-dir.".formatted(path));
         }
         try {
             Path marker = path.resolve(MARKER);
             String format = Files.exists(marker) ? Files.readString(marker).strip() : FORMAT;
             if (!format.equals(FORMAT)) {
-                throw new BadInputException(("The data directory %s has format \"%s\", and this Trimtab knows only format %s."
-                        + " Use the version that wrote it, or choose another folder with --data-dir.").formatted(path, format, FORMAT));
+                throw new BadInputException(
+                        ("The data directory %s has format \"%s\", and this Trimtab knows only format %s."
+                                        + " Use the version that wrote it, or choose another folder with --data-dir.")
+                                .formatted(path, format, FORMAT));
             }
         } catch (IOException failure) {
             throw unusable(failure);
@@ -42,6 +45,9 @@ record DataDirectory(Path path) {
     }
 
     private BadInputException unusable(IOException failure) {
-        return new BadInputException("Cannot use the data directory %s (%s). Choose a folder that you may write to with --data-dir.".formatted(path, Text.cause(failure)), failure);
+        return new BadInputException(
+                "Cannot use the data directory %s (%s). Choose a folder that you may write to with --data-dir."
+                        .formatted(path, Text.cause(failure)),
+                failure);
     }
 }

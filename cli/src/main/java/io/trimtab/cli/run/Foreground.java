@@ -30,9 +30,16 @@ final class Foreground {
     private synchronized void start(Launch launch) {
         AllInOne started = AllInOne.start(launch);
         running = started;
-        LOG.info("Running {}", launch.modules().stream().map(ServiceModule::name).collect(Collectors.joining(", ")));
-        LOG.info("Kafka: {}{}", started.bootstrapServers(), launch.embedsKafka() ? ", embedded, with its data in " + launch.dataDir().toAbsolutePath() : "");
-        LOG.info("HTTP: {} ({}/readyz, /livez, /metrics)", started.url(), launch.runs("console") ? "the console, " : "");
+        LOG.info(
+                "Running {}", launch.modules().stream().map(ServiceModule::name).collect(Collectors.joining(", ")));
+        LOG.info(
+                "Kafka: {}{}",
+                started.bootstrapServers(),
+                launch.embedsKafka()
+                        ? ", embedded, with its data in " + launch.dataDir().toAbsolutePath()
+                        : "");
+        LOG.info(
+                "HTTP: {} ({}/readyz, /livez, /metrics)", started.url(), launch.runs("console") ? "the console, " : "");
         if (launch.settings().get(Safety.DRY_RUN)) {
             LOG.info("This is a dry run: actions are decided and explained, but not applied");
         }

@@ -15,7 +15,12 @@ import java.util.Map;
  * @param dataDir the embedded broker's
  * @param kafkaPort the embedded broker's; 0 for any free one
  */
-public record Launch(List<ServiceModule> modules, Settings settings, Map<String, String> springProperties, Path dataDir, int kafkaPort) {
+public record Launch(
+        List<ServiceModule> modules,
+        Settings settings,
+        Map<String, String> springProperties,
+        Path dataDir,
+        int kafkaPort) {
     public static final String ADDRESS = "server.address";
     public static final String PORT = "server.port";
 

@@ -38,7 +38,11 @@ final class Preflight {
         InetAddress address = ownAddress(launch.address());
         checkPort("--port", address, launch.port(), flagsByPort);
         if (launch.runs("topology")) {
-            checkPort("--extender-port", address, launch.settings().get(TopologyModule.EXTENDER_PORT).toString(), flagsByPort);
+            checkPort(
+                    "--extender-port",
+                    address,
+                    launch.settings().get(TopologyModule.EXTENDER_PORT).toString(),
+                    flagsByPort);
         }
         if (launch.embedsKafka()) {
             checkPort("--kafka-port", ownAddress(Ports.LOOPBACK), Integer.toString(launch.kafkaPort()), flagsByPort);
@@ -49,7 +53,10 @@ final class Preflight {
         try (var socket = new ServerSocket(0, 1, InetAddress.getByName(name))) {
             return socket.getInetAddress();
         } catch (IOException failure) {
-            throw new BadInputException("Cannot listen on %s (%s). Give --address one of this machine's addresses, or 0.0.0.0 for all.".formatted(name, Text.cause(failure)), failure);
+            throw new BadInputException(
+                    "Cannot listen on %s (%s). Give --address one of this machine's addresses, or 0.0.0.0 for all."
+                            .formatted(name, Text.cause(failure)),
+                    failure);
         }
     }
 
@@ -63,14 +70,17 @@ final class Preflight {
         }
         String other = flagsByPort.put(port, flag);
         if (other != null) {
-            throw new BadInputException("%s and %s are both %d. Give each a port of its own.".formatted(other, flag, port));
+            throw new BadInputException(
+                    "%s and %s are both %d. Give each a port of its own.".formatted(other, flag, port));
         }
         try (var socket = new ServerSocket()) {
             socket.setReuseAddress(true);
             socket.bind(new InetSocketAddress(address, port));
         } catch (IOException failure) {
-            throw new BadInputException("Cannot listen on port %d of %s (%s). Stop what uses it, or choose another with %s."
-                    .formatted(port, address.getHostAddress(), Text.cause(failure), flag), failure);
+            throw new BadInputException(
+                    "Cannot listen on port %d of %s (%s). Stop what uses it, or choose another with %s."
+                            .formatted(port, address.getHostAddress(), Text.cause(failure), flag),
+                    failure);
         }
     }
 }

@@ -20,34 +20,65 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "run", description = "Runs every service in one process against a cluster, on embedded Kafka unless brokers are given.")
+@Command(
+        name = "run",
+        description =
+                "Runs every service in one process against a cluster, on embedded Kafka unless brokers are given.")
 public final class RunCommand implements Callable<Integer> {
     @Option(names = "--dry-run", order = 10, description = "Decide and explain, but change nothing.")
     private boolean dryRun;
 
-    @Option(names = "--services", paramLabel = "NAME", split = ",", order = 11,
+    @Option(
+            names = "--services",
+            paramLabel = "NAME",
+            split = ",",
+            order = 11,
             description = "Only these: watcher, health, updater, labeller, topology, actuator, console.")
     private List<String> services = new ArrayList<>();
 
     @Mixin
     private KubeOptions kube = new KubeOptions();
 
-    @Option(names = "--address", paramLabel = "IP", order = 30, description = "Where to listen for HTTP; 127.0.0.1 unless given.")
+    @Option(
+            names = "--address",
+            paramLabel = "IP",
+            order = 30,
+            description = "Where to listen for HTTP; 127.0.0.1 unless given.")
     private @Nullable String address;
 
-    @Option(names = "--port", paramLabel = "PORT", order = 31, description = "Probes, metrics, the console and the extender; 8080 unless given.")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            order = 31,
+            description = "Probes, metrics, the console and the extender; 8080 unless given.")
     private @Nullable Integer port;
 
-    @Option(names = "--extender-port", paramLabel = "PORT", order = 32, description = "Serve the scheduler extender on this port instead.")
+    @Option(
+            names = "--extender-port",
+            paramLabel = "PORT",
+            order = 32,
+            description = "Serve the scheduler extender on this port instead.")
     private @Nullable Integer extenderPort;
 
-    @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT,...", order = 40, description = "Your Kafka, in place of the embedded broker.")
+    @Option(
+            names = "--bootstrap-servers",
+            paramLabel = "HOST:PORT,...",
+            order = 40,
+            description = "Your Kafka, in place of the embedded broker.")
     private @Nullable String bootstrapServers;
 
-    @Option(names = "--data-dir", paramLabel = "DIR", order = 41, description = "The embedded broker's data; .trimtab unless given.")
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            order = 41,
+            description = "The embedded broker's data; .trimtab unless given.")
     private Path dataDir = Path.of(".trimtab");
 
-    @Option(names = "--kafka-port", paramLabel = "PORT", order = 42, description = "The embedded broker's port; a free one unless given.")
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            order = 42,
+            description = "The embedded broker's port; a free one unless given.")
     private int kafkaPort;
 
     @Mixin
@@ -66,8 +97,10 @@ public final class RunCommand implements Callable<Integer> {
         if (dryRun) {
             flags.put(Safety.DRY_RUN.key(), "true");
         }
-        Optional.ofNullable(bootstrapServers).ifPresent(given -> flags.put(KafkaSettings.BOOTSTRAP_SERVERS.key(), given));
-        Optional.ofNullable(extenderPort).ifPresent(given -> flags.put(TopologyModule.EXTENDER_PORT.key(), given.toString()));
+        Optional.ofNullable(bootstrapServers)
+                .ifPresent(given -> flags.put(KafkaSettings.BOOTSTRAP_SERVERS.key(), given));
+        Optional.ofNullable(extenderPort)
+                .ifPresent(given -> flags.put(TopologyModule.EXTENDER_PORT.key(), given.toString()));
         return kube.addTo(config.settings()).with(flags);
     }
 
@@ -77,9 +110,12 @@ public final class RunCommand implements Callable<Integer> {
         List<String> wanted = services.stream().map(String::strip).toList();
         for (String name : wanted) {
             if (!known.contains(name)) {
-                throw new BadInputException("--services: there is no service \"%s\". Choose from %s.".formatted(name, String.join(", ", known)));
+                throw new BadInputException("--services: there is no service \"%s\". Choose from %s."
+                        .formatted(name, String.join(", ", known)));
             }
         }
-        return all.stream().filter(module -> wanted.isEmpty() || wanted.contains(module.name())).toList();
+        return all.stream()
+                .filter(module -> wanted.isEmpty() || wanted.contains(module.name()))
+                .toList();
     }
 }

@@ -27,8 +27,14 @@ class ConfigOptionsTest {
                 logging.level.root: INFO
                 """);
 
-        var options = CommandLine.populateCommand(new ConfigOptions(), "--set", "trimtab.safety.action-ttl=20s", "--config", file.toString(),
-                "--set", "trimtab.safety.opt-out-annotations=a=b,c=d");
+        var options = CommandLine.populateCommand(
+                new ConfigOptions(),
+                "--set",
+                "trimtab.safety.action-ttl=20s",
+                "--config",
+                file.toString(),
+                "--set",
+                "trimtab.safety.opt-out-annotations=a=b,c=d");
 
         Settings settings = options.settings();
         assertThat(settings.get(Safety.DRY_RUN)).isTrue();

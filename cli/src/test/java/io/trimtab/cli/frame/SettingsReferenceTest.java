@@ -27,7 +27,9 @@ class SettingsReferenceTest {
             Files.writeString(PAGE, wanted);
         }
 
-        assertThat(Files.readString(PAGE)).as("docs/settings.md, whose last paragraph before the tables says how to rewrite it").isEqualTo(wanted);
+        assertThat(Files.readString(PAGE))
+                .as("docs/settings.md, whose last paragraph before the tables says how to rewrite it")
+                .isEqualTo(wanted);
     }
 
     @Test
@@ -35,7 +37,9 @@ class SettingsReferenceTest {
         Map<String, List<Setting<?>>> byKey = Catalog.settings().stream().collect(Collectors.groupingBy(Setting::key));
 
         assertThat(byKey).allSatisfy((key, declarations) -> {
-            assertThat(declarations).extracting(Setting::defaultValue).containsOnly(declarations.get(0).defaultValue());
+            assertThat(declarations)
+                    .extracting(Setting::defaultValue)
+                    .containsOnly(declarations.get(0).defaultValue());
             assertThat(declarations.get(0).doc()).as(key).isNotBlank();
             if (!key.contains("*")) {
                 Settings.DEFAULTS.get(declarations.get(0));
@@ -48,12 +52,23 @@ class SettingsReferenceTest {
         for (Setting<?> setting : Catalog.settings()) {
             String[] parts = setting.key().split("\\.", 3);
             String prefix = parts.length < 3 ? "trimtab." : "trimtab." + parts[1] + ".";
-            String key = setting.key().substring(prefix.length()).replace("**", "KEY").replace("*", "NAME");
-            String value = setting.defaultValue().isEmpty() ? "" : "`" + setting.defaultValue().replace(",", ", ") + "`";
-            sections.computeIfAbsent(prefix, first -> new LinkedHashMap<>()).putIfAbsent(key, "| `%s` | %s | %s |\n".formatted(key, value, setting.doc().replace("|", "\\|")));
+            String key = setting.key()
+                    .substring(prefix.length())
+                    .replace("**", "KEY")
+                    .replace("*", "NAME");
+            String value = setting.defaultValue().isEmpty()
+                    ? ""
+                    : "`" + setting.defaultValue().replace(",", ", ") + "`";
+            sections.computeIfAbsent(prefix, first -> new LinkedHashMap<>())
+                    .putIfAbsent(
+                            key,
+                            "| `%s` | %s | %s |\n"
+                                    .formatted(key, value, setting.doc().replace("|", "\\|")));
         }
         var text = new StringBuilder();
-        sections.forEach((prefix, rows) -> text.append("\n## `%s`\n\n| Key | Default | Meaning |\n| --- | --- | --- |\n%s".formatted(prefix, String.join("", rows.values()))));
+        sections.forEach((prefix, rows) ->
+                text.append("\n## `%s`\n\n| Key | Default | Meaning |\n| --- | --- | --- |\n%s"
+                        .formatted(prefix, String.join("", rows.values()))));
         return text.toString();
     }
 }

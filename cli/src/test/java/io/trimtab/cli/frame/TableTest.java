@@ -45,7 +45,9 @@ class TableTest {
 
     @Test
     void showsControlCharactersAsText() {
-        assertThat(print(new Table("A", "B").row("\033[2J", "x\ny"), 80)).hasLineCount(2).contains("\\u001b[2J", "x\\u000ay");
+        assertThat(print(new Table("A", "B").row("\033[2J", "x\ny"), 80))
+                .hasLineCount(2)
+                .contains("\\u001b[2J", "x\\u000ay");
     }
 
     private static String print(Table table, int width) {

@@ -28,39 +28,84 @@ class BadInputTest {
             'metadata': {'name': 'web-1', 'namespace': 'shop'},
              'spec': {'containers': [{'name': 'app', 'resources': {'requests': {
               'cpu': '2 cores'}}}]}""");
-    private static final String NOT_A_QUANTITY = "Pod shop/web-1: spec.containers[0].resources.requests.cpu: \"2 cores\" is not a quantity";
+    private static final String NOT_A_QUANTITY =
+            "Pod shop/web-1: spec.containers[0].resources.requests.cpu: \"2 cores\" is not a quantity";
 
     static Stream<Arguments> cases() {
-        String laughs = IntStream.range(1, 9).mapToObj(i -> "l%d: &l%d [%s]\n".formatted(i, i, ("*l" + (i - 1) + ",").repeat(10))).collect(Collectors.joining());
+        String laughs = IntStream.range(1, 9)
+                .mapToObj(i -> "l%d: &l%d [%s]\n".formatted(i, i, ("*l" + (i - 1) + ",").repeat(10)))
+                .collect(Collectors.joining());
         return Stream.of(
-                arguments("a field in YAML", NODE + "---\n{apiVersion: v1, kind: Pod, " + BAD_POD + "}", "stdin:7: " + NOT_A_QUANTITY),
-                arguments("a field in a later JSON value", JSON_NODE + "}\r\n\r\n" + json("{'apiVersion': 'v1', 'kind': 'Pod', ") + BAD_POD + "}", "stdin:5: " + NOT_A_QUANTITY),
-                arguments("a field in a list that names its kind last", json("{'items': [\n{%s}],\n'apiVersion': 'v1', 'kind': 'PodList'}").formatted(BAD_POD), "stdin:4: " + NOT_A_QUANTITY),
-                arguments("a field after logs", NODE + "==== START logs for a ====\nx\n==== END logs for a ====\n---\n" + NODE + "spec: 3", "stdin:11: Node n: spec: expected a map"),
-                arguments("no name", "apiVersion: v1\nkind: Pod\nmetadata:\n  generateName: a-", "stdin:4: Pod: metadata.name: is missing"),
+                arguments(
+                        "a field in YAML",
+                        NODE + "---\n{apiVersion: v1, kind: Pod, " + BAD_POD + "}",
+                        "stdin:7: " + NOT_A_QUANTITY),
+                arguments(
+                        "a field in a later JSON value",
+                        JSON_NODE + "}\r\n\r\n" + json("{'apiVersion': 'v1', 'kind': 'Pod', ") + BAD_POD + "}",
+                        "stdin:5: " + NOT_A_QUANTITY),
+                arguments(
+                        "a field in a list that names its kind last",
+                        json("{'items': [\n{%s}],\n'apiVersion': 'v1', 'kind': 'PodList'}")
+                                .formatted(BAD_POD),
+                        "stdin:4: " + NOT_A_QUANTITY),
+                arguments(
+                        "a field after logs",
+                        NODE + "==== START logs for a ====\nx\n==== END logs for a ====\n---\n" + NODE + "spec: 3",
+                        "stdin:11: Node n: spec: expected a map"),
+                arguments(
+                        "no name",
+                        "apiVersion: v1\nkind: Pod\nmetadata:\n  generateName: a-",
+                        "stdin:4: Pod: metadata.name: is missing"),
                 arguments("no kind", "apiVersion: v1\nmetadata: {name: a}", "stdin:1: a: kind: is missing"),
-                arguments("no kind in a List", "kind: List\nitems:\n- metadata: {name: a}", "stdin:3: a: kind: is missing"),
+                arguments(
+                        "no kind in a List",
+                        "kind: List\nitems:\n- metadata: {name: a}",
+                        "stdin:3: a: kind: is missing"),
                 arguments("items that are no list", "kind: List\nitems: 3", "stdin:2: List: items: expected a list"),
                 arguments("nothing", "", "stdin: no Kubernetes object"),
                 arguments("only comments", "# none\n---\n# none", "stdin: no Kubernetes object"),
                 arguments("an empty List", "kind: List\nitems: []", "stdin: no Kubernetes object"),
-                arguments("kubectl's table", "NAME   READY\nweb-1  1/1\n", "stdin:1: expected a Kubernetes object, found plain text"),
+                arguments(
+                        "kubectl's table",
+                        "NAME   READY\nweb-1  1/1\n",
+                        "stdin:1: expected a Kubernetes object, found plain text"),
                 arguments("a bare list", "[1]", "stdin:1: expected a Kubernetes object, found a bare list"),
                 arguments("JSON cut short", JSON_NODE + ",\n\"spec\": {", "stdin:2: the file ends in the middle"),
-                arguments("a YAML List cut short", "apiVersion: v1\nitems:\n- " + NODE.indent(2).strip(), "stdin:1: kind: is missing from the list"),
-                arguments("logs cut short", JSON_NODE + "}\n==== START logs for a ====\n", "stdin:2: the file ends inside the logs"),
-                arguments("text after JSON", JSON_NODE + "}\nerror from server", "stdin:2: expected a Kubernetes object"),
+                arguments(
+                        "a YAML List cut short",
+                        "apiVersion: v1\nitems:\n- " + NODE.indent(2).strip(),
+                        "stdin:1: kind: is missing from the list"),
+                arguments(
+                        "logs cut short",
+                        JSON_NODE + "}\n==== START logs for a ====\n",
+                        "stdin:2: the file ends inside the logs"),
+                arguments(
+                        "text after JSON", JSON_NODE + "}\nerror from server", "stdin:2: expected a Kubernetes object"),
                 arguments("invalid JSON", JSON_NODE + "\n\"spec\": {}}", "stdin:2: not valid JSON"),
                 arguments("invalid YAML", NODE + "spec:\n\tx: 1", "stdin:5: not valid YAML"),
                 arguments("a zero byte", NODE + "\0" + NODE, "stdin:4: not YAML or JSON"),
-                arguments("two files run together", NODE + NODE.replace(": n}", ": m}"), "stdin:6: \"metadata\" is given twice"),
+                arguments(
+                        "two files run together",
+                        NODE + NODE.replace(": n}", ": m}"),
+                        "stdin:6: \"metadata\" is given twice"),
                 arguments("a template", NODE + "spec: {{ .Values.spec }}", "stdin:4: a key must be a single value"),
                 arguments("an alias to itself", NODE + "x: &x [*x]", "stdin:4: the alias *x has no complete anchor"),
                 arguments("aliases of aliases", NODE + "l0: &l0 ha\n" + laughs, "limit of 100,000 nodes"),
-                arguments("aliases of a long text", NODE + "a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a,".repeat(9) + "]", "limit of 8 MiB"),
-                arguments("deep YAML", NODE + "x: " + nested(200), "stdin:4: nested deeper than the limit of 200 levels"),
-                arguments("deep JSON", JSON_NODE + ", \"x\": " + nested(200) + "}", "stdin:1: nested deeper than the limit of 200 levels"),
-                arguments("deep through an alias", NODE + "a: &a " + nested(199) + "\nb: [*a]", "stdin:5: nested deeper"));
+                arguments(
+                        "aliases of a long text",
+                        NODE + "a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a,".repeat(9) + "]",
+                        "limit of 8 MiB"),
+                arguments(
+                        "deep YAML", NODE + "x: " + nested(200), "stdin:4: nested deeper than the limit of 200 levels"),
+                arguments(
+                        "deep JSON",
+                        JSON_NODE + ", \"x\": " + nested(200) + "}",
+                        "stdin:1: nested deeper than the limit of 200 levels"),
+                arguments(
+                        "deep through an alias",
+                        NODE + "a: &a " + nested(199) + "\nb: [*a]",
+                        "stdin:5: nested deeper"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -68,12 +113,21 @@ class BadInputTest {
     void namesThePlaceAndTheCause(String name, String text, String message) {
         var inputs = new Inputs();
 
-        assertThatThrownBy(() -> inputs.read(text)).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> inputs.read(text))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
         assertThat(inputs.warnings).isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\nkind: ", "\n{\"kind\": \"", "\n{\"metadata\": {\"managedFields\": \"", "items:\n- a: \"", "{\"items\": [\n{\"a"})
+    @ValueSource(
+            strings = {
+                "\nkind: ",
+                "\n{\"kind\": \"",
+                "\n{\"metadata\": {\"managedFields\": \"",
+                "items:\n- a: \"",
+                "{\"items\": [\n{\"a"
+            })
     void stopsReadingAnEndlessObject(String start) {
         var endless = new InputStream() {
             @Override
@@ -89,21 +143,35 @@ class BadInputTest {
         };
         var in = new SequenceInputStream(new ByteArrayInputStream(start.getBytes(StandardCharsets.UTF_8)), endless);
 
-        assertThatThrownBy(() -> new Inputs().read(in)).hasMessage("stdin:2: the object that starts here is larger than the limit of 8 MiB");
+        assertThatThrownBy(() -> new Inputs().read(in))
+                .hasMessage("stdin:2: the object that starts here is larger than the limit of 8 MiB");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"items\": [%s, %s], \"kind\": \"List\"}", "items:\n- %s\n- %s\nkind: List", "%s%s", "# two\n%s\n---\n%s"})
+    @ValueSource(
+            strings = {
+                "{\"items\": [%s, %s], \"kind\": \"List\"}",
+                "items:\n- %s\n- %s\nkind: List",
+                "%s%s",
+                "# two\n%s\n---\n%s"
+            })
     void theSizeLimitIsOnEachObjectNotOnTheFile(String form) {
         String large = JSON_NODE + ", \"pad\": \"" + "x".repeat(5 << 20) + "\"}";
 
-        assertThat(new Inputs().read(form.formatted(large, large.replace("\"n\"", "\"m\""))).all(Kinds.NODE)).hasSize(2);
+        assertThat(new Inputs()
+                        .read(form.formatted(large, large.replace("\"n\"", "\"m\"")))
+                        .all(Kinds.NODE))
+                .hasSize(2);
     }
 
     @Test
     void twoHundredLevelsAreAllowed() {
-        assertThat(new Inputs().read(NODE + "x: " + nested(199)).all(Kinds.NODE)).hasSize(1);
-        assertThat(new Inputs().read(JSON_NODE + ", \"x\": " + nested(199) + "}").all(Kinds.NODE)).hasSize(1);
+        assertThat(new Inputs().read(NODE + "x: " + nested(199)).all(Kinds.NODE))
+                .hasSize(1);
+        assertThat(new Inputs()
+                        .read(JSON_NODE + ", \"x\": " + nested(199) + "}")
+                        .all(Kinds.NODE))
+                .hasSize(1);
     }
 
     private static String nested(int levels) {

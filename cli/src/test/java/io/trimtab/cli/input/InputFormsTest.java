@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every way of writing the same two pods gives the same two pods. */
 class InputFormsTest {
-    private static final String SPEC = "'spec': {'containers': [{'name': 'app', 'resources': {'requests': {'cpu': '500m', 'memory': '1G'}}}]}";
+    private static final String SPEC =
+            "'spec': {'containers': [{'name': 'app', 'resources': {'requests': {'cpu': '500m', 'memory': '1G'}}}]}";
     private static final String A = json("'metadata': {'name': 'a', 'labels': {'env': 'süd😀'}}, " + SPEC);
     private static final String B = A.replace("\"a\"", "\"b\"");
     private static final String POD = json("{'apiVersion': 'v1', 'kind': 'Pod', %s}");
@@ -60,24 +61,46 @@ class InputFormsTest {
     static Stream<Arguments> forms() {
         return Stream.of(
                 arguments("documents", YAML),
-                arguments("empty documents and comments", "# pods\n---\n---\n" + YAML_A + "...\n---\n# none\n---\n{}\n--- # last\n" + YAML_B + "---\n"),
+                arguments(
+                        "empty documents and comments",
+                        "# pods\n---\n---\n" + YAML_A + "...\n---\n# none\n---\n{}\n--- # last\n" + YAML_B + "---\n"),
                 arguments("a directive", "%YAML 1.1\n---\n" + YAML),
                 arguments("CRLF", YAML.replace("\n", "\r\n")),
                 arguments("indented", YAML_A.indent(4) + "---\n" + YAML_B.indent(2)),
                 arguments("joined files that each have a byte-order mark", "\ufeff" + YAML_A + "\ufeff---\n" + YAML_B),
-                arguments("a List with its items first", json("{'items': [%s, %s], 'kind': 'List', 'apiVersion': 'v1'}").formatted(JSON_A, JSON_B)),
-                arguments("a List in a List", json("{'kind': 'List', 'items': [%s, {'apiVersion': 'v1', 'kind': 'PodList', 'items': [{%s}]}]}").formatted(JSON_A, B)),
-                arguments("a typed list", json("{'kind': 'PodList', 'apiVersion': 'v1', 'items': [{%s}, {%s}]}").formatted(A, B)),
-                arguments("a typed list with its items first", json("{'items': [{%s}, {%s}], 'apiVersion': 'v1', 'kind': 'PodList'}").formatted(A, B)),
-                arguments("the same in YAML", "apiVersion: v1\nitems:\n- {%s}\n- {%s}\nkind: PodList\n".formatted(A, B)),
-                arguments("empty lists", YAML + "---\n{kind: List, items: null}\n---\n{kind: NodeList, apiVersion: v1, items: []}"),
+                arguments(
+                        "a List with its items first",
+                        json("{'items': [%s, %s], 'kind': 'List', 'apiVersion': 'v1'}")
+                                .formatted(JSON_A, JSON_B)),
+                arguments(
+                        "a List in a List",
+                        json("{'kind': 'List', 'items': [%s, {'apiVersion': 'v1', 'kind': 'PodList', 'items': [{%s}]}]}")
+                                .formatted(JSON_A, B)),
+                arguments(
+                        "a typed list",
+                        json("{'kind': 'PodList', 'apiVersion': 'v1', 'items': [{%s}, {%s}]}")
+                                .formatted(A, B)),
+                arguments(
+                        "a typed list with its items first",
+                        json("{'items': [{%s}, {%s}], 'apiVersion': 'v1', 'kind': 'PodList'}")
+                                .formatted(A, B)),
+                arguments(
+                        "the same in YAML", "apiVersion: v1\nitems:\n- {%s}\n- {%s}\nkind: PodList\n".formatted(A, B)),
+                arguments(
+                        "empty lists",
+                        YAML + "---\n{kind: List, items: null}\n---\n{kind: NodeList, apiVersion: v1, items: []}"),
                 arguments("JSON values", JSON_A + JSON_B),
                 arguments("JSON with tabs and CRLF", (JSON_A + "\n" + JSON_B).replace(", ", ",\r\n\t")),
-                arguments("JSON with comments", "// pods\n" + JSON_A + " # first\n" + JSON_B.replace(", ", ", /* and */ ")),
+                arguments(
+                        "JSON with comments",
+                        "// pods\n" + JSON_A + " # first\n" + JSON_B.replace(", ", ", /* and */ ")),
                 arguments("JSON, then YAML", JSON_A + "\n---\n" + YAML_B),
                 arguments("YAML, then JSON", YAML_A + "---\n" + JSON_B),
                 arguments("YAML in flow style", "{apiVersion: v1, kind: PodList, items: [{%s}, {%s}]}".formatted(A, B)),
-                arguments("a cluster-info dump", JSON_A + "\n" + LOGS + LOGS + JSON_B + "\n" + LOGS + "Cluster info dumped to standard output\n"),
+                arguments(
+                        "a cluster-info dump",
+                        JSON_A + "\n" + LOGS + LOGS + JSON_B + "\n" + LOGS
+                                + "Cluster info dumped to standard output\n"),
                 arguments("a cluster-info dump as YAML", YAML_A + LOGS + "---\n" + YAML_B + LOGS),
                 arguments("anchors and merge keys", """
                         kind: List
@@ -128,11 +151,15 @@ class InputFormsTest {
         Files.writeString(dir.resolve("empty.json"), "");
         Path other = Files.writeString(dir.resolve("b.txt"), YAML_B);
 
-        assertBothPods(InputFiles.read(List.of(dir, other), InputStream.nullInputStream(), Inputs.PROJECTOR, inputs.warnings::add));
+        assertBothPods(InputFiles.read(
+                List.of(dir, other), InputStream.nullInputStream(), Inputs.PROJECTOR, inputs.warnings::add));
     }
 
     private void assertBothPods(View view) {
-        assertThat(view.all(Kinds.POD)).containsExactlyInAnyOrder(Inputs.PROJECTOR.pod(Json.MAPPER.readTree(JSON_A)), Inputs.PROJECTOR.pod(Json.MAPPER.readTree(JSON_B)));
+        assertThat(view.all(Kinds.POD))
+                .containsExactlyInAnyOrder(
+                        Inputs.PROJECTOR.pod(Json.MAPPER.readTree(JSON_A)),
+                        Inputs.PROJECTOR.pod(Json.MAPPER.readTree(JSON_B)));
         assertThat(inputs.warnings).isEmpty();
     }
 }

@@ -45,7 +45,9 @@ class InputMeaningTest {
                 """);
 
         Node node = view.get(Kinds.NODE, "010");
-        assertThat(node.labels()).isEqualTo(Map.of("version", "1.10", "id", "1e9", "country", "NO", "day", "2026-03-01", "none", "null"));
+        assertThat(node.labels())
+                .isEqualTo(
+                        Map.of("version", "1.10", "id", "1e9", "country", "NO", "day", "2026-03-01", "none", "null"));
         assertThat(node.created()).isEqualTo("2026-03-01T08:00:00Z");
         assertThat(node.ready()).isTrue();
         assertThat(node.unschedulable()).isTrue();
@@ -63,7 +65,8 @@ class InputMeaningTest {
                 """);
 
         assertThat(view.all(Kinds.POD)).extracting(Pod::id).containsExactlyInAnyOrder("default/a/new", "other/a/");
-        assertThat(inputs.warnings).containsExactly("warning: stdin:5: Pod default/a: is given twice; this later one wins");
+        assertThat(inputs.warnings)
+                .containsExactly("warning: stdin:5: Pod default/a: is given twice; this later one wins");
     }
 
     @Test
@@ -77,7 +80,8 @@ class InputMeaningTest {
     void aCustomKindHasAScaleEvenIfItsCrdComesLater() {
         View view = inputs.read(ROLLOUT + "---\n" + ROLLOUT_CRD);
 
-        assertThat(view.all(Kinds.WORKLOAD)).containsExactly(new Workload("default", "Rollout", "web", "", null, Selector.parse("app=web"), 3));
+        assertThat(view.all(Kinds.WORKLOAD))
+                .containsExactly(new Workload("default", "Rollout", "web", "", null, Selector.parse("app=web"), 3));
         assertThat(inputs.warnings).isEmpty();
     }
 
@@ -98,12 +102,18 @@ class InputMeaningTest {
                 {apiVersion: example.com/v1, kind: Node, metadata: {name: lookalike}}
                 """);
 
-        assertThat(inputs.warnings).containsExactly("skipped 5 objects that Trimtab does not read: 2 Service, 1 Basket, 1 Node, 1 Rollout");
+        assertThat(inputs.warnings)
+                .containsExactly(
+                        "skipped 5 objects that Trimtab does not read: 2 Service, 1 Basket, 1 Node, 1 Rollout");
     }
 
     @Test
     void aCnrShowsThatItsApiIsServed() {
         assertThat(inputs.read(ROLLOUT).get(Kinds.API, Api.CNR)).isNull();
-        assertThat(inputs.read("{apiVersion: node.katalyst.kubewharf.io/v1alpha1, kind: CustomNodeResource, metadata: {name: n}}").get(Kinds.API, Api.CNR).legacyTaints()).isFalse();
+        assertThat(inputs.read(
+                                "{apiVersion: node.katalyst.kubewharf.io/v1alpha1, kind: CustomNodeResource, metadata: {name: n}}")
+                        .get(Kinds.API, Api.CNR)
+                        .legacyTaints())
+                .isFalse();
     }
 }

@@ -34,41 +34,53 @@ class PlanTest {
         Cli text = Cli.run("plan", "-f", EXAMPLE, NOW);
 
         assertThat(text.err()).isEmpty();
-        assertThat(text.out().lines().map(line -> line.replaceAll(" +", " "))).satisfiesExactly(
-                line -> assertThat(line).isEqualTo("SERVICE ACTION TARGET REASON DETAIL"),
-                line -> assertThat(line).startsWith("updater ResizePod shop/cart-0 OutsideRecommendedRange app "),
-                line -> assertThat(line).isEmpty(),
-                line -> assertThat(line).isEqualTo("SERVICE HOLD TARGET REASON DETAIL"),
-                line -> assertThat(line).startsWith("updater Pod shop/cart-1 "),
-                line -> assertThat(line).isEmpty(),
-                line -> assertThat(line).isEqualTo("1 action and 1 hold for 1 node and 2 pods."),
-                line -> assertThat(line).isEqualTo("Requests change by +350m CPU and +256Mi memory over 1 pod."));
+        assertThat(text.out().lines().map(line -> line.replaceAll(" +", " ")))
+                .satisfiesExactly(
+                        line -> assertThat(line).isEqualTo("SERVICE ACTION TARGET REASON DETAIL"),
+                        line -> assertThat(line)
+                                .startsWith("updater ResizePod shop/cart-0 OutsideRecommendedRange app "),
+                        line -> assertThat(line).isEmpty(),
+                        line -> assertThat(line).isEqualTo("SERVICE HOLD TARGET REASON DETAIL"),
+                        line -> assertThat(line).startsWith("updater Pod shop/cart-1 "),
+                        line -> assertThat(line).isEmpty(),
+                        line -> assertThat(line).isEqualTo("1 action and 1 hold for 1 node and 2 pods."),
+                        line -> assertThat(line)
+                                .isEqualTo("Requests change by +350m CPU and +256Mi memory over 1 pod."));
     }
 
     @Test
     void anEvictionCountsAtTheSizeOfItsReplacement() throws IOException {
         String recreate = Files.readString(EXAMPLE).replace("InPlaceOrRecreate", "Recreate");
 
-        JsonNode plan = Cli.withInput(recreate, "plan", "-f", "-", "-o", "json", NOW).json();
+        JsonNode plan =
+                Cli.withInput(recreate, "plan", "-f", "-", "-o", "json", NOW).json();
 
         assertThat(plan.at("/actions/0/type").asString()).isEqualTo("EvictPod");
-        assertThat(plan.get("requestChange")).hasToString("{\"pods\":1,\"cpuMillicores\":350,\"memoryBytes\":268435456}");
+        assertThat(plan.get("requestChange"))
+                .hasToString("{\"pods\":1,\"cpuMillicores\":350,\"memoryBytes\":268435456}");
     }
 
     @Test
     void saysSoWhenThereIsNothingToDo() {
-        assertThat(Cli.withInput(NODE, "plan", "-f", "-").out()).startsWith("Nothing to do, and nothing held back, for 1 node and 0 pods.");
-        assertThat(Cli.withInput(NODE, "plan", "-f", "-", "-o", "json").json().toString()).startsWith("{\"actions\":[],\"holds\":[],");
+        assertThat(Cli.withInput(NODE, "plan", "-f", "-").out())
+                .startsWith("Nothing to do, and nothing held back, for 1 node and 0 pods.");
+        assertThat(Cli.withInput(NODE, "plan", "-f", "-", "-o", "json").json().toString())
+                .startsWith("{\"actions\":[],\"holds\":[],");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"text", "json"})
     void aPausesReasonCannotSteerTheTerminal(String format) {
-        String pause = "{apiVersion: v1, kind: ConfigMap, metadata: {name: trimtab-pause}, data: {reason: \"\\e[2J\\x9b\\u202e\"}}";
+        String pause =
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: trimtab-pause}, data: {reason: \"\\e[2J\\x9b\\u202e\"}}";
 
-        String out = Cli.withInput(pause, "plan", "-f", EXAMPLE, "-f", "-", "-o", format, NOW).out();
+        String out = Cli.withInput(pause, "plan", "-f", EXAMPLE, "-f", "-", "-o", format, NOW)
+                .out();
 
-        assertThat(out).contains("Paused").containsIgnoringCase("\\u001b[2J\\u009b\\u202e").matches("[ -~\\r\\n]*");
+        assertThat(out)
+                .contains("Paused")
+                .containsIgnoringCase("\\u001b[2J\\u009b\\u202e")
+                .matches("[ -~\\r\\n]*");
     }
 
     @Test
@@ -82,25 +94,42 @@ class PlanTest {
 
         assertThat(ownFields(new Command.CreateCnr())).isEqualTo("{}");
         assertThat(ownFields(new Command.EvictPod(null, down, true))).isEqualTo("{}");
-        assertThat(ownFields(new Command.TaintNode(HealthTaints.forAgent("cni"), down))).isEqualTo("{taint:{key:health.trimtab.io/cni,effect:NoSchedule}}");
-        assertThat(ownFields(new Command.UntaintCnr(HealthTaints.CNR))).isEqualTo("{taint:{key:node.kubernetes.io/unschedulable,effect:NoSchedule,qosLevel:reclaimed_cores}}");
-        assertThat(ownFields(new Command.ResizePod(Map.of("app", new Resources(Map.of("cpu", 500L), Map.of("memory", 1L << 30))), true, null, List.of("boost"))))
+        assertThat(ownFields(new Command.TaintNode(HealthTaints.forAgent("cni"), down)))
+                .isEqualTo("{taint:{key:health.trimtab.io/cni,effect:NoSchedule}}");
+        assertThat(ownFields(new Command.UntaintCnr(HealthTaints.CNR)))
+                .isEqualTo("{taint:{key:node.kubernetes.io/unschedulable,effect:NoSchedule,qosLevel:reclaimed_cores}}");
+        assertThat(ownFields(new Command.ResizePod(
+                        Map.of("app", new Resources(Map.of("cpu", 500L), Map.of("memory", 1L << 30))),
+                        true,
+                        null,
+                        List.of("boost"))))
                 .isEqualTo("{containers:{app:{requests:{cpu:500m},limits:{memory:1Gi}}}}");
-        assertThat(ownFields(new Command.LabelNode(Map.of("a", ""), List.of("b"), List.of()))).isEqualTo("{set:{a:},remove:[b],removeAnnotations:[]}");
+        assertThat(ownFields(new Command.LabelNode(Map.of("a", ""), List.of("b"), List.of())))
+                .isEqualTo("{set:{a:},remove:[b],removeAnnotations:[]}");
         assertThat(ownFields(new Command.PlacePod("n1", Instant.EPOCH))).isEqualTo("{node:n1}");
-        assertThat(ownFields(new Command.PinPod(new Pin("n1", "ns/a", "mirror", "hash", "Burstable", "0-1,32")))).isEqualTo("{node:n1,cpus:0-1,32,uid:hash,qosClass:Burstable}");
+        assertThat(ownFields(new Command.PinPod(new Pin("n1", "ns/a", "mirror", "hash", "Burstable", "0-1,32"))))
+                .isEqualTo("{node:n1,cpus:0-1,32,uid:hash,qosClass:Burstable}");
     }
 
     @ParameterizedTest
-    @CsvSource({"-1250, -1610612736, -1.25 CPU and -1.5Gi memory", "0, 1000, 0 CPU and +1000 memory", "20000, 0, +20 CPU and 0 memory"})
+    @CsvSource({
+        "-1250, -1610612736, -1.25 CPU and -1.5Gi memory",
+        "0, 1000, 0 CPU and +1000 memory",
+        "20000, 0, +20 CPU and 0 memory"
+    })
     void totalsReadAtAGlance(long cpu, long memory, String text) {
         assertThat(new Totals(2, cpu, memory).describe()).isEqualTo("Requests change by " + text + " over 2 pods.");
     }
 
     private static String ownFields(Command command) {
         var action = new Action(new Target(Target.POD, "ns", "a", "uid"), command, "Why", "because");
-        var json = (ObjectNode) PlanJson.of(new Plan(List.of(new Plan.By<>("any", action)), List.of(), new Totals(0, 0, 0), List.of(), 0, 0)).at("/actions/0");
-        assertThat(json.toString().replace("\"", "")).startsWith("{service:any,type:%s,target:ns/a,reason:Why,message:because".formatted(command.type()));
-        return json.remove(List.of("service", "type", "target", "reason", "message")).toString().replace("\"", "");
+        var json = (ObjectNode) PlanJson.of(new Plan(
+                        List.of(new Plan.By<>("any", action)), List.of(), new Totals(0, 0, 0), List.of(), 0, 0))
+                .at("/actions/0");
+        assertThat(json.toString().replace("\"", ""))
+                .startsWith("{service:any,type:%s,target:ns/a,reason:Why,message:because".formatted(command.type()));
+        return json.remove(List.of("service", "type", "target", "reason", "message"))
+                .toString()
+                .replace("\"", "");
     }
 }

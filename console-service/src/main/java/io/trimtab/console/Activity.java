@@ -28,22 +28,40 @@ record Activity(String service, String show, Query query) {
     }
 
     Page<Row> page(List<Held> holds, History history, String after, int size, Instant now) {
-        Stream<Item> ofHolds = holds.stream().filter(this::shows).map(held -> new Item(held.since(), held.id(), () -> Row.of(Subjects.describe(held), now)));
-        Stream<Item> ofOutcomes = history.entries().map(Entry::step).filter(this::shows)
-                .map(step -> new Item(step.outcome().at(), step.id() + step.outcome().result(), () -> Row.of(step, now)));
+        Stream<Item> ofHolds = holds.stream()
+                .filter(this::shows)
+                .map(held -> new Item(held.since(), held.id(), () -> Row.of(Subjects.describe(held), now)));
+        Stream<Item> ofOutcomes = history.entries()
+                .map(Entry::step)
+                .filter(this::shows)
+                .map(step ->
+                        new Item(step.outcome().at(), step.id() + step.outcome().result(), () -> Row.of(step, now)));
         Page<Item> page = Page.of(Stream.concat(ofHolds, ofOutcomes), Item::key, after, size);
         return new Page<>(page.items().stream().map(item -> item.row().get()).toList(), page.total(), page.next());
     }
 
     private boolean shows(Held held) {
         Hold hold = held.hold();
-        return (show.isEmpty() || show.equals(Row.HELD)) && isFrom(held.service())
-                && query.matches(() -> String.join(" ", hold.target().fullName(), held.key(), hold.reason(), hold.message()));
+        return (show.isEmpty() || show.equals(Row.HELD))
+                && isFrom(held.service())
+                && query.matches(
+                        () -> String.join(" ", hold.target().fullName(), held.key(), hold.reason(), hold.message()));
     }
 
     private boolean shows(Step step) {
-        return (show.isEmpty() || show.equals(ACTIONS) || show.equals(step.outcome().result())) && isFrom(step.service())
-                && query.matches(() -> String.join(" ", step.target().name(), step.type(), step.reason(), step.message(), step.change(), step.outcome().reason(), step.id()));
+        return (show.isEmpty()
+                        || show.equals(ACTIONS)
+                        || show.equals(step.outcome().result()))
+                && isFrom(step.service())
+                && query.matches(() -> String.join(
+                        " ",
+                        step.target().name(),
+                        step.type(),
+                        step.reason(),
+                        step.message(),
+                        step.change(),
+                        step.outcome().reason(),
+                        step.id()));
     }
 
     private boolean isFrom(String name) {

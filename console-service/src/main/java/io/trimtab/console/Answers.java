@@ -9,8 +9,9 @@ import org.springframework.http.ResponseEntity;
 /** Every answer of the console goes out through here, with the same protections. */
 final class Answers {
     /** Even markup that escaped the escaping could run nothing, style nothing and send nothing elsewhere. */
-    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-            + "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+                    + "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
     private Answers() {}
 

@@ -21,14 +21,20 @@ final class Changes {
             return change.taint().describe();
         }
         if (command instanceof Command.ResizePod resize) {
-            String sizes = new TreeMap<>(resize.containers()).entrySet().stream()
-                    .map(container -> container.getKey() + " requests " + amounts(container.getValue().requests()))
-                    .collect(Collectors.joining("; "));
+            String sizes = new TreeMap<>(resize.containers())
+                    .entrySet().stream()
+                            .map(container -> container.getKey() + " requests "
+                                    + amounts(container.getValue().requests()))
+                            .collect(Collectors.joining("; "));
             return resize.restarts() ? sizes + ", with a restart" : sizes;
         }
         if (command instanceof Command.LabelNode labels) {
-            return Stream.of(some("sets", labels.set().keySet()), some("removes", labels.remove()), some("removes the annotations", labels.removeAnnotations()))
-                    .flatMap(Optional::stream).collect(Collectors.joining("; "));
+            return Stream.of(
+                            some("sets", labels.set().keySet()),
+                            some("removes", labels.remove()),
+                            some("removes the annotations", labels.removeAnnotations()))
+                    .flatMap(Optional::stream)
+                    .collect(Collectors.joining("; "));
         }
         if (command instanceof Command.Placement placement) {
             return "on " + placement.node();
@@ -36,11 +42,16 @@ final class Changes {
         if (command instanceof Command.RetryPod retry) {
             return "for " + retry.node();
         }
-        return command instanceof Command.PinPod pin ? "to CPUs %s of %s".formatted(pin.pin().cpus(), pin.pin().node()) : "";
+        return command instanceof Command.PinPod pin
+                ? "to CPUs %s of %s".formatted(pin.pin().cpus(), pin.pin().node())
+                : "";
     }
 
     static String amounts(Map<String, Long> amounts) {
-        return new TreeMap<>(amounts).entrySet().stream().map(amount -> Amounts.text(amount.getKey(), amount.getValue()) + " " + amount.getKey()).collect(Collectors.joining(" and "));
+        return new TreeMap<>(amounts)
+                .entrySet().stream()
+                        .map(amount -> Amounts.text(amount.getKey(), amount.getValue()) + " " + amount.getKey())
+                        .collect(Collectors.joining(" and "));
     }
 
     private static Optional<String> some(String verb, Collection<String> keys) {

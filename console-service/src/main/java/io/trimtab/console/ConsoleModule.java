@@ -8,7 +8,10 @@ import java.util.List;
 public final class ConsoleModule implements ServiceModule {
     static final String NAME = "console";
 
-    static final Setting<Integer> MAX_OUTCOMES = new Setting<>("trimtab.console.max-outcomes", "20000", Values.integer(1, 10_000_000),
+    static final Setting<Integer> MAX_OUTCOMES = new Setting<>(
+            "trimtab.console.max-outcomes",
+            "20000",
+            Values.integer(1, 10_000_000),
             "The console keeps this many applied disruptions in memory, and as many other outcomes. The oldest go first.");
 
     @Override

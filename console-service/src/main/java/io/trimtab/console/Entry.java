@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Entry(Step step, @Nullable String vpa, @Nullable String node) {
     /** Also what tells entries apart. */
-    static final Comparator<Entry> NEWEST_FIRST = Comparator.comparing(Entry::at).reversed()
+    static final Comparator<Entry> NEWEST_FIRST = Comparator.comparing(Entry::at)
+            .reversed()
             .thenComparing(entry -> entry.step().id())
             .thenComparing(entry -> entry.step().outcome().result());
 
@@ -32,10 +33,26 @@ record Entry(Step step, @Nullable String vpa, @Nullable String node) {
         Order order = outcome.order();
         Action action = order.action();
         Verdict verdict = outcome.verdict();
-        long reaction = Math.max(0, Duration.between(order.triggeredAt(), verdict.at()).toMillis());
-        var result = new Explanation.Outcome(verdict.result().label().intern(), verdict.reason().intern(), cut(verdict.message()), verdict.at(), verdict.retryAt(), reaction);
-        var step = new Step(order.id(), order.service().intern(), action.command().type(), Subjects.of(action.target()), action.reason().intern(),
-                cut(action.message()), cut(Changes.describe(action.command())), result, 1, verdict.at());
+        long reaction =
+                Math.max(0, Duration.between(order.triggeredAt(), verdict.at()).toMillis());
+        var result = new Explanation.Outcome(
+                verdict.result().label().intern(),
+                verdict.reason().intern(),
+                cut(verdict.message()),
+                verdict.at(),
+                verdict.retryAt(),
+                reaction);
+        var step = new Step(
+                order.id(),
+                order.service().intern(),
+                action.command().type(),
+                Subjects.of(action.target()),
+                action.reason().intern(),
+                cut(action.message()),
+                cut(Changes.describe(action.command())),
+                result,
+                1,
+                verdict.at());
         return new Entry(step, Subjects.vpaOf(order.service(), order.key()), nodeOf(action));
     }
 
@@ -65,6 +82,8 @@ record Entry(Step step, @Nullable String vpa, @Nullable String node) {
         if (text.length() <= LONGEST_TEXT) {
             return text;
         }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(LONGEST_TEXT - 1)) ? LONGEST_TEXT - 1 : LONGEST_TEXT) + "...";
+        return text.substring(
+                        0, Character.isHighSurrogate(text.charAt(LONGEST_TEXT - 1)) ? LONGEST_TEXT - 1 : LONGEST_TEXT)
+                + "...";
     }
 }

@@ -22,9 +22,11 @@ final class Findings {
     final List<Cell> cells = new ArrayList<>();
 
     /** Null when the view has no such object. */
-    @Nullable String uid;
+    @Nullable
+    String uid;
 
-    @Nullable Unknown unreadable;
+    @Nullable
+    Unknown unreadable;
 
     void detail(String key, @Nullable Object value) {
         if (value != null) {

@@ -35,7 +35,8 @@ final class History {
         Command command = outcome.order().action().command();
         // Such an order only repeats a hold, as a Kubernetes Event.
         if (!(command instanceof Command.RaiseEvent)) {
-            (command.disrupts() && outcome.verdict().result() == Verdict.Result.APPLIED ? disruptions : others).add(Entry.of(outcome));
+            (command.disrupts() && outcome.verdict().result() == Verdict.Result.APPLIED ? disruptions : others)
+                    .add(Entry.of(outcome));
         }
     }
 
@@ -52,7 +53,10 @@ final class History {
 
     /** Says what the bound has dropped, if anything. */
     List<Note> notes() {
-        return Stream.of(disruptions.note("Applied disruptions"), others.note("Outcomes other than applied disruptions")).flatMap(Optional::stream).toList();
+        return Stream.of(
+                        disruptions.note("Applied disruptions"), others.note("Outcomes other than applied disruptions"))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     private static final class Shelf {
@@ -84,8 +88,15 @@ final class History {
         }
 
         Optional<Note> note(String what) {
-            return Optional.ofNullable(droppedUpTo).map(time -> Note.info("HistoryCut",
-                    "%s from %s and before are only on the outcomes topic; %s is %d".formatted(what, time.truncatedTo(ChronoUnit.SECONDS), ConsoleModule.MAX_OUTCOMES.key(), bound)));
+            return Optional.ofNullable(droppedUpTo)
+                    .map(time -> Note.info(
+                            "HistoryCut",
+                            "%s from %s and before are only on the outcomes topic; %s is %d"
+                                    .formatted(
+                                            what,
+                                            time.truncatedTo(ChronoUnit.SECONDS),
+                                            ConsoleModule.MAX_OUTCOMES.key(),
+                                            bound)));
         }
 
         private Entry dropOldest() {

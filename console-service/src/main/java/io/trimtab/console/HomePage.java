@@ -15,7 +15,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the first page shows. */
-record HomePage(Badge mode, String modeText, @Nullable Budget budget, List<Breaker> breakers, String holds, List<Reason> reasons, List<Line> services, List<Row> rows) {
+record HomePage(
+        Badge mode,
+        String modeText,
+        @Nullable Budget budget,
+        List<Breaker> breakers,
+        String holds,
+        List<Reason> reasons,
+        List<Line> services,
+        List<Row> rows) {
     private static final int REASONS = 3;
     private static final int ROWS = 15;
 
@@ -26,26 +34,68 @@ record HomePage(Badge mode, String modeText, @Nullable Budget budget, List<Break
     record Reason(String name, String count, String href) {}
 
     /** A replica, or a service that has none. */
-    record Line(String name, Badge badge, boolean dryRun, String instance, String markerAge, String lag, String shards, @Nullable Moment heard, String problem) {}
+    record Line(
+            String name,
+            Badge badge,
+            boolean dryRun,
+            String instance,
+            String markerAge,
+            String lag,
+            String shards,
+            @Nullable Moment heard,
+            String problem) {}
 
     static HomePage of(Overview overview, List<Held> holds, History history) {
         Instant now = overview.at();
         Overview.Budget spent = overview.budget();
-        Budget budget = spent == null ? null : new Budget(spent.used(), spent.limit(), Parts.percent((double) spent.used(), (double) spent.limit()), spent.used() >= spent.limit());
+        Budget budget = spent == null
+                ? null
+                : new Budget(
+                        spent.used(),
+                        spent.limit(),
+                        Parts.percent((double) spent.used(), (double) spent.limit()),
+                        spent.used() >= spent.limit());
         List<Breaker> breakers = overview.breakers().stream()
-                .map(breaker -> new Breaker(breaker.agent(), breaker.down(), breaker.watched(), Badge.of(breaker.taint()), Badge.of(breaker.evict()))).toList();
-        List<Line> services = overview.services().stream().flatMap(service -> lines(service, now)).toList();
+                .map(breaker -> new Breaker(
+                        breaker.agent(),
+                        breaker.down(),
+                        breaker.watched(),
+                        Badge.of(breaker.taint()),
+                        Badge.of(breaker.evict())))
+                .toList();
+        List<Line> services = overview.services().stream()
+                .flatMap(service -> lines(service, now))
+                .toList();
         Map.Entry<Badge, String> mode = mode(overview);
-        return new HomePage(mode.getKey(), mode.getValue(), budget, breakers, Words.number(holds.size()), reasons(holds), services, Activity.ALL.page(holds, history, "", ROWS, now).items());
+        return new HomePage(
+                mode.getKey(),
+                mode.getValue(),
+                budget,
+                breakers,
+                Words.number(holds.size()),
+                reasons(holds),
+                services,
+                Activity.ALL.page(holds, history, "", ROWS, now).items());
     }
 
     private static Map.Entry<Badge, String> mode(Overview overview) {
-        List<Overview.Service> running = overview.services().stream().filter(service -> !service.state().equals(Overviews.NOT_RUNNING)).toList();
-        List<String> acting = running.stream().map(Overview.Service::name).filter(Overviews.DECIDERS::contains).toList();
-        List<String> dry = running.stream().filter(Overview.Service::dryRun).map(Overview.Service::name).toList();
+        List<Overview.Service> running = overview.services().stream()
+                .filter(service -> !service.state().equals(Overviews.NOT_RUNNING))
+                .toList();
+        List<String> acting = running.stream()
+                .map(Overview.Service::name)
+                .filter(Overviews.DECIDERS::contains)
+                .toList();
+        List<String> dry = running.stream()
+                .filter(Overview.Service::dryRun)
+                .map(Overview.Service::name)
+                .toList();
         List<String> stopped = overview.services().stream()
-                .filter(service -> service.state().equals(Overviews.NOT_READY) || (service.state().equals(Overviews.NOT_RUNNING) && !Overviews.DECIDERS.contains(service.name())))
-                .map(Overview.Service::name).toList();
+                .filter(service -> service.state().equals(Overviews.NOT_READY)
+                        || (service.state().equals(Overviews.NOT_RUNNING)
+                                && !Overviews.DECIDERS.contains(service.name())))
+                .map(Overview.Service::name)
+                .toList();
         if (running.stream().anyMatch(service -> service.state().equals(Overviews.UNKNOWN))) {
             return Map.entry(new Badge("Unknown", "plain"), "No heartbeat reaches the console.");
         }
@@ -53,19 +103,33 @@ record HomePage(Badge mode, String modeText, @Nullable Budget budget, List<Break
             return Map.entry(new Badge("Paused", "warn"), "Nothing is evicted, resized, tainted or labelled.");
         }
         if (!stopped.isEmpty() || acting.isEmpty()) {
-            return Map.entry(new Badge("Degraded", "warn"), stopped.isEmpty() ? "No deciding service is running." : "Not ready: " + String.join(", ", stopped) + ".");
+            return Map.entry(
+                    new Badge("Degraded", "warn"),
+                    stopped.isEmpty()
+                            ? "No deciding service is running."
+                            : "Not ready: " + String.join(", ", stopped) + ".");
         }
         if (dry.contains(Overviews.ACTUATOR) || dry.containsAll(acting)) {
             return Map.entry(new Badge("Dry run", "info"), "Decisions are shown, and nothing is written.");
         }
         String inDryRun = acting.stream().filter(dry::contains).collect(Collectors.joining(", "));
-        return Map.entry(new Badge("Acting", "good"), inDryRun.isEmpty() ? "Every running service is caught up." : "In dry run: " + inDryRun + ".");
+        return Map.entry(
+                new Badge("Acting", "good"),
+                inDryRun.isEmpty() ? "Every running service is caught up." : "In dry run: " + inDryRun + ".");
     }
 
     private static List<Reason> reasons(List<Held> holds) {
-        return holds.stream().collect(Collectors.groupingBy(held -> held.hold().reason(), TreeMap::new, Collectors.counting())).entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed()).limit(REASONS)
-                .map(reason -> new Reason(reason.getKey(), Words.number(reason.getValue()), Parts.url("activity", "show", Row.HELD, "q", reason.getKey()))).toList();
+        return holds.stream()
+                .collect(Collectors.groupingBy(held -> held.hold().reason(), TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(REASONS)
+                .map(reason -> new Reason(
+                        reason.getKey(),
+                        Words.number(reason.getValue()),
+                        Parts.url("activity", "show", Row.HELD, "q", reason.getKey())))
+                .toList();
     }
 
     private static Stream<Line> lines(Overview.Service service, Instant now) {
@@ -79,8 +143,16 @@ record HomePage(Badge mode, String modeText, @Nullable Budget budget, List<Break
                 return new Line(service.name(), Badge.of(state), false, replica.instance(), "", "", "", heard, "");
             }
             Long age = replica.markerAgeMillis();
-            return new Line(service.name(), Badge.of(replica.state()), service.dryRun(), replica.instance() + (replica.role() == null ? "" : " (" + replica.role() + ")"), age == null ? "" : Words.roughly(Duration.ofMillis(age)),
-                    figure(replica.lag()), figure(replica.shards()), heard, Objects.requireNonNullElse(replica.problem(), ""));
+            return new Line(
+                    service.name(),
+                    Badge.of(replica.state()),
+                    service.dryRun(),
+                    replica.instance() + (replica.role() == null ? "" : " (" + replica.role() + ")"),
+                    age == null ? "" : Words.roughly(Duration.ofMillis(age)),
+                    figure(replica.lag()),
+                    figure(replica.shards()),
+                    heard,
+                    Objects.requireNonNullElse(replica.problem(), ""));
         });
     }
 

@@ -15,14 +15,18 @@ import io.trimtab.console.Parts.Link;
 import io.trimtab.console.api.Subject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A page of pods, nodes or VPAs. The view is held only to copy references, and again to fill in the lines of one page. */
-record Listing(String heading, List<String> columns, List<Line> lines, String total, @Nullable String next) {
+record Listing(
+        String heading,
+        List<String> columns,
+        List<Line> lines,
+        String total,
+        @Nullable String next) {
     record Line(Link object, Badge status, List<Link> cells, int holds) {}
 
     /** Which page of which matches. */
@@ -32,46 +36,101 @@ record Listing(String heading, List<String> columns, List<Line> lines, String to
     static Listing pods(Knowledge knowledge, String node, String vpa, Wanted wanted) {
         List<Pod> pods = knowledge.read(view -> {
             if (!vpa.isEmpty()) {
-                return Optional.ofNullable(view.get(Kinds.VPA, vpa)).map(found -> Targets.podsOf(view, found)).orElse(List.of());
+                return Optional.ofNullable(view.get(Kinds.VPA, vpa))
+                        .map(found -> Targets.podsOf(view, found))
+                        .orElse(List.of());
             }
             return new ArrayList<>(node.isEmpty() ? view.all(Kinds.POD) : view.find(Index.PODS_BY_NODE, node));
         });
         String heading = !vpa.isEmpty() ? "Pods of " + vpa : node.isEmpty() ? "Pods" : "Pods on " + node;
         // A space sorts before any character of a name, so that web-1 comes before web-1-a.
-        Page<Pod> page = Page.of(pods.stream().filter(pod -> wanted.query().matches(pod::fullName)), pod -> pod.fullName() + " " + pod.uid(), wanted.after(), wanted.size());
-        return of(heading, List.of("Node", "VPA"), page, knowledge, (view, pod) -> new Line(Link.to(Subject.POD, pod.fullName()), Badge.of(PodFindings.status(pod)),
-                List.of(Optional.ofNullable(pod.nodeName()).map(name -> Link.to(Subject.NODE, name)).orElse(text("")),
-                        Targets.vpaOf(view, pod).map(found -> Link.to(Subject.VPA, found.id())).orElse(text(""))),
-                Subjects.holdsOn(view, Target.POD, pod.fullName()).size()));
+        Page<Pod> page = Page.of(
+                pods.stream().filter(pod -> wanted.query().matches(pod::fullName)),
+                pod -> pod.fullName() + " " + pod.uid(),
+                wanted.after(),
+                wanted.size());
+        return of(
+                heading,
+                List.of("Node", "VPA"),
+                page,
+                knowledge,
+                (view, pod) -> new Line(
+                        Link.to(Subject.POD, pod.fullName()),
+                        Badge.of(PodFindings.status(pod)),
+                        List.of(
+                                Optional.ofNullable(pod.nodeName())
+                                        .map(name -> Link.to(Subject.NODE, name))
+                                        .orElse(text("")),
+                                Targets.vpaOf(view, pod)
+                                        .map(found -> Link.to(Subject.VPA, found.id()))
+                                        .orElse(text(""))),
+                        Subjects.holdsOn(view, Target.POD, pod.fullName()).size()));
     }
 
     static Listing nodes(Knowledge knowledge, Wanted wanted) {
-        return of("Nodes", List.of("Pods", "NUMA cells", "Facts", "Health taints"), page(knowledge, Kinds.NODE, wanted), knowledge, (view, node) -> {
-            Report report = Reports.of(view, node.name());
-            NodeFacts facts = view.get(Kinds.NODE_FACTS, node.name());
-            String factsState = facts == null ? "none" : facts.spec().problems().isEmpty() ? "read" : Words.count(facts.spec().problems().size(), "problem");
-            return new Line(Link.to(Subject.NODE, node.name()), Badge.of(NodeFindings.status(node)),
-                    List.of(new Link(Words.number(view.find(Index.PODS_BY_NODE, node.name()).size()), Parts.url("pods", "node", node.name())),
-                            text(report == null ? "" : Words.number(report.cells().size())), text(factsState),
-                            text(String.join(", ", NodeFindings.taints(node, view.get(Kinds.CNR, node.name()))))),
-                    Subjects.holdsOn(view, Target.NODE, node.name()).size());
-        });
+        return of(
+                "Nodes",
+                List.of("Pods", "NUMA cells", "Facts", "Health taints"),
+                page(knowledge, Kinds.NODE, wanted),
+                knowledge,
+                (view, node) -> {
+                    Report report = Reports.of(view, node.name());
+                    NodeFacts facts = view.get(Kinds.NODE_FACTS, node.name());
+                    String factsState = facts == null
+                            ? "none"
+                            : facts.spec().problems().isEmpty()
+                                    ? "read"
+                                    : Words.count(facts.spec().problems().size(), "problem");
+                    return new Line(
+                            Link.to(Subject.NODE, node.name()),
+                            Badge.of(NodeFindings.status(node)),
+                            List.of(
+                                    new Link(
+                                            Words.number(view.find(Index.PODS_BY_NODE, node.name())
+                                                    .size()),
+                                            Parts.url("pods", "node", node.name())),
+                                    text(
+                                            report == null
+                                                    ? ""
+                                                    : Words.number(
+                                                            report.cells().size())),
+                                    text(factsState),
+                                    text(String.join(
+                                            ", ", NodeFindings.taints(node, view.get(Kinds.CNR, node.name()))))),
+                            Subjects.holdsOn(view, Target.NODE, node.name()).size());
+                });
     }
 
     static Listing vpas(Knowledge knowledge, Wanted wanted) {
-        return of("VPAs", List.of("Target", "Recommended"), page(knowledge, Kinds.VPA, wanted), knowledge, (view, vpa) -> new Line(
-                Link.to(Subject.VPA, vpa.id()), Badge.of(VpaFindings.mode(vpa)),
-                List.of(text(VpaFindings.target(vpa)), text(vpa.recommendations().stream().map(advice -> advice.container() + ": " + Changes.amounts(advice.target())).collect(Collectors.joining("; ")))),
-                view.find(Subjects.HOLDS_BY_VPA, vpa.id()).size()));
+        return of(
+                "VPAs",
+                List.of("Target", "Recommended"),
+                page(knowledge, Kinds.VPA, wanted),
+                knowledge,
+                (view, vpa) -> new Line(
+                        Link.to(Subject.VPA, vpa.id()),
+                        Badge.of(VpaFindings.mode(vpa)),
+                        List.of(
+                                text(VpaFindings.target(vpa)),
+                                text(vpa.recommendations().stream()
+                                        .map(advice -> advice.container() + ": " + Changes.amounts(advice.target()))
+                                        .collect(Collectors.joining("; ")))),
+                        view.find(Subjects.HOLDS_BY_VPA, vpa.id()).size()));
     }
 
     private static <T extends Stored> Page<T> page(Knowledge knowledge, Kind<T> kind, Wanted wanted) {
         List<T> all = knowledge.read(view -> new ArrayList<>(view.all(kind)));
-        return Page.of(all.stream().filter(object -> wanted.query().matches(object::id)), Stored::id, wanted.after(), wanted.size());
+        return Page.of(
+                all.stream().filter(object -> wanted.query().matches(object::id)),
+                Stored::id,
+                wanted.after(),
+                wanted.size());
     }
 
-    private static <T> Listing of(String heading, List<String> columns, Page<T> page, Knowledge knowledge, BiFunction<View, T, Line> line) {
-        List<Line> lines = knowledge.read(view -> page.items().stream().map(item -> line.apply(view, item)).toList());
+    private static <T> Listing of(
+            String heading, List<String> columns, Page<T> page, Knowledge knowledge, BiFunction<View, T, Line> line) {
+        List<Line> lines = knowledge.read(view ->
+                page.items().stream().map(item -> line.apply(view, item)).toList());
         return new Listing(heading, columns, lines, Words.number(page.total()), page.next());
     }
 

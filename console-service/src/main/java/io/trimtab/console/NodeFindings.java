@@ -31,15 +31,21 @@ final class NodeFindings {
         Collection<Pod> pods = view.find(Index.PODS_BY_NODE, name);
         found.holds.addAll(Subjects.holdsOn(view, Target.NODE, name));
         // The updater's holds have to do with a pod's VPA, not its node.
-        pods.stream().flatMap(pod -> Subjects.holdsOn(view, Target.POD, pod.fullName()).stream())
-                .filter(held -> !held.service().equals(Overviews.UPDATER)).forEach(found.holds::add);
+        pods.stream()
+                .flatMap(pod -> Subjects.holdsOn(view, Target.POD, pod.fullName()).stream())
+                .filter(held -> !held.service().equals(Overviews.UPDATER))
+                .forEach(found.holds::add);
         found.unreadable = view.unknown(Kinds.NODE, name);
         Node node = view.get(Kinds.NODE, name);
         if (node != null) {
             found.uid = node.uid();
             found.detail("status", status(node));
             found.detail("pods", pods.size());
-            found.detail("ownedLabels", node.labels().keySet().stream().filter(OwnedLabels::ownsLabel).count());
+            found.detail(
+                    "ownedLabels",
+                    node.labels().keySet().stream()
+                            .filter(OwnedLabels::ownsLabel)
+                            .count());
             health(view, node, trust, found);
             facts(view, node, found);
             cells(view, name, trust, found);
@@ -49,14 +55,19 @@ final class NodeFindings {
     }
 
     static String status(Node node) {
-        return (node.terminating() ? "Terminating" : node.ready() ? "Ready" : "Not ready") + (node.unschedulable() ? ", cordoned" : "");
+        return (node.terminating() ? "Terminating" : node.ready() ? "Ready" : "Not ready")
+                + (node.unschedulable() ? ", cordoned" : "");
     }
 
     /** Health's taints on the node and its CNR. */
     static List<String> taints(Node node, @Nullable Cnr cnr) {
         return Stream.concat(
-                        node.taints().stream().filter(HealthTaints::ownsOnNode).map(taint -> taint.describe() + " on the Node"),
-                        Stream.ofNullable(cnr).flatMap(present -> HealthTaints.on(present).stream()).map(taint -> taint.describe() + " on its CNR"))
+                        node.taints().stream()
+                                .filter(HealthTaints::ownsOnNode)
+                                .map(taint -> taint.describe() + " on the Node"),
+                        Stream.ofNullable(cnr)
+                                .flatMap(present -> HealthTaints.on(present).stream())
+                                .map(taint -> taint.describe() + " on its CNR"))
                 .toList();
     }
 
@@ -64,7 +75,8 @@ final class NodeFindings {
         List<String> taints = taints(node, view.get(Kinds.CNR, node.name()));
         Unknown unreadable = view.unknown(Kinds.CNR, node.name());
         if (!taints.isEmpty()) {
-            found.warn("Tainted", "It carries health's taint until the agent is up again: " + String.join(", ", taints));
+            found.warn(
+                    "Tainted", "It carries health's taint until the agent is up again: " + String.join(", ", taints));
         } else if (unreadable != null) {
             found.warn(Hold.INVALID_OBJECT, unreadable.describe());
         } else if (trust.covers(Kinds.CNR)) {
@@ -74,12 +86,18 @@ final class NodeFindings {
 
     private static void facts(View view, Node node, Findings found) {
         if (node.annotations().containsKey(OwnedLabels.SKIP_ANNOTATION)) {
-            found.info("Skipped", "It has the annotation %s, so the labeller leaves it alone".formatted(OwnedLabels.SKIP_ANNOTATION));
+            found.info(
+                    "Skipped",
+                    "It has the annotation %s, so the labeller leaves it alone".formatted(OwnedLabels.SKIP_ANNOTATION));
         }
         NodeFacts facts = view.get(Kinds.NODE_FACTS, node.name());
         if (facts == null) {
             Unknown unreadable = view.unknown(Kinds.NODE_FACTS, node.name());
-            found.warn("NoNodeFacts", unreadable != null ? unreadable.describe() : "No agent has published its facts, so its labels stay as they are. Is the node agent running there?");
+            found.warn(
+                    "NoNodeFacts",
+                    unreadable != null
+                            ? unreadable.describe()
+                            : "No agent has published its facts, so its labels stay as they are. Is the node agent running there?");
             return;
         }
         NodeFacts.Spec spec = facts.spec();
@@ -87,7 +105,10 @@ final class NodeFindings {
         found.detail("cpuManagerPolicy", spec.cpuManagerPolicy());
         found.detail("reservedCpus", spec.reservedCpus());
         if (isGiven(spec.bootId()) && isGiven(node.bootId()) && !Objects.equals(spec.bootId(), node.bootId())) {
-            found.warn("FactsFromAnotherBoot", "Its facts are from boot %s and it runs boot %s, so its labels stay as they are".formatted(spec.bootId(), node.bootId()));
+            found.warn(
+                    "FactsFromAnotherBoot",
+                    "Its facts are from boot %s and it runs boot %s, so its labels stay as they are"
+                            .formatted(spec.bootId(), node.bootId()));
         }
         spec.problems().forEach(problem -> found.warn("FactsProblem", problem));
     }
@@ -98,9 +119,12 @@ final class NodeFindings {
         if (unreadable != null) {
             found.warn(Hold.INVALID_OBJECT, unreadable.describe());
         } else if (report != null) {
-            found.detail("topologyPolicy", report.policy().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+            found.detail(
+                    "topologyPolicy",
+                    report.policy().name().toLowerCase(Locale.ROOT).replace('_', '-'));
             found.detail("topologyScope", report.scope().name().toLowerCase(Locale.ROOT));
-            report.cells().forEach(cell -> found.cells.add(new Explanation.Cell(cell.id(), cell.allocatable(), cell.free())));
+            report.cells()
+                    .forEach(cell -> found.cells.add(new Explanation.Cell(cell.id(), cell.allocatable(), cell.free())));
         } else if (trust.covers(Kinds.NRT) && trust.covers(Kinds.CNR)) {
             found.info("NoNumaReport", "Neither a NodeResourceTopology nor a CNR describes its NUMA cells");
         }

@@ -21,14 +21,37 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation, laid out. */
-record ObjectPage(String kind, String name, @Nullable Badge state, String summary, String json, List<Detail> details, List<Row> holds, int moreHolds, List<Row> steps, int moreSteps,
-        String activity, List<Note> notes, List<Range> ranges, List<Cell> cells) {
+record ObjectPage(
+        String kind,
+        String name,
+        @Nullable Badge state,
+        String summary,
+        String json,
+        List<Detail> details,
+        List<Row> holds,
+        int moreHolds,
+        List<Row> steps,
+        int moreSteps,
+        String activity,
+        List<Note> notes,
+        List<Range> ranges,
+        List<Cell> cells) {
 
     record Detail(String label, Link value) {}
 
     /** The bar runs from zero to a little past the largest figure, or is cut off where the upper bound dwarfs the others. */
-    record Range(String container, String resource, String pods, String request, String recommended, String target, Badge verdict,
-            String from, String width, String targetAt, @Nullable String requestAt) {}
+    record Range(
+            String container,
+            String resource,
+            String pods,
+            String request,
+            String recommended,
+            String target,
+            Badge verdict,
+            String from,
+            String width,
+            String targetAt,
+            @Nullable String requestAt) {}
 
     record Cell(int id, List<Bar> bars) {}
 
@@ -40,10 +63,21 @@ record ObjectPage(String kind, String name, @Nullable Badge state, String summar
         var details = new ArrayList<Detail>();
         told.details().forEach((key, value) -> details.add(detail(told, key, value)));
         Optional.ofNullable(told.uid()).ifPresent(uid -> details.add(new Detail("UID", new Link(uid, null))));
-        return new ObjectPage(label(told.kind()), told.name(), told.state().equals(Explainer.PRESENT) ? null : Badge.of(told.state()), told.summary(),
-                Parts.url(Explanation.PATH.substring(1) + told.kind(), "name", told.name()), details,
-                told.holds().stream().map(hold -> Row.of(hold, now).within(told, hold.target())).toList(), told.moreHolds(),
-                told.timeline().stream().map(step -> Row.of(step, now).within(told, step.target())).toList(), told.moreSteps(),
+        return new ObjectPage(
+                label(told.kind()),
+                told.name(),
+                told.state().equals(Explainer.PRESENT) ? null : Badge.of(told.state()),
+                told.summary(),
+                Parts.url(Explanation.PATH.substring(1) + told.kind(), "name", told.name()),
+                details,
+                told.holds().stream()
+                        .map(hold -> Row.of(hold, now).within(told, hold.target()))
+                        .toList(),
+                told.moreHolds(),
+                told.timeline().stream()
+                        .map(step -> Row.of(step, now).within(told, step.target()))
+                        .toList(),
+                told.moreSteps(),
                 Parts.url("activity", "q", told.name()),
                 told.notes().stream().filter(note -> !shownAbove.contains(note)).toList(),
                 told.sizes().stream().map(ObjectPage::range).toList(),
@@ -52,8 +86,14 @@ record ObjectPage(String kind, String name, @Nullable Badge state, String summar
 
     private static Detail detail(Explanation told, String key, String value) {
         Link link = switch (key) {
-            case "created", "factsObservedAt" -> new Link(Moment.of(Instant.parse(value), told.at()).relative(), null);
-            case "pods" -> new Link(value, told.kind().equals(Subject.NODE) ? Parts.url("pods", "node", told.name()) : Parts.url("pods", "vpa", told.name()));
+            case "created", "factsObservedAt" ->
+                new Link(Moment.of(Instant.parse(value), told.at()).relative(), null);
+            case "pods" ->
+                new Link(
+                        value,
+                        told.kind().equals(Subject.NODE)
+                                ? Parts.url("pods", "node", told.name())
+                                : Parts.url("pods", "vpa", told.name()));
             default -> Link.to(key, value);
         };
         return new Detail(label(key), link);
@@ -66,7 +106,9 @@ record ObjectPage(String kind, String name, @Nullable Badge state, String summar
             case "cpuManagerPolicy" -> "CPU manager";
             case "reservedCpus" -> "Reserved CPUs";
             case "factsObservedAt" -> "Facts read";
-            default -> Character.toUpperCase(key.charAt(0)) + key.substring(1).replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+            default ->
+                Character.toUpperCase(key.charAt(0))
+                        + key.substring(1).replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
         };
     }
 
@@ -77,21 +119,43 @@ record ObjectPage(String kind, String name, @Nullable Badge state, String summar
         double largest = Math.max(size.target(), request == null ? 0 : request);
         double end = 1.15 * Math.max(largest, upperBound == null ? 0 : Math.min(upperBound.doubleValue(), 4 * largest));
         double upper = upperBound == null ? end : Math.min(upperBound.doubleValue(), end);
-        Badge verdict = size.isInRange() ? new Badge("in range", "good") : new Badge(request == null ? "no request" : request < lower ? "below" : "above", "warn");
+        Badge verdict = size.isInRange()
+                ? new Badge("in range", "good")
+                : new Badge(request == null ? "no request" : request < lower ? "below" : "above", "warn");
         String resource = size.resource();
-        String recommended = Amounts.text(resource, (long) lower) + (upperBound == null ? " or more" : " to " + Amounts.text(resource, upperBound));
-        return new Range(size.container(), resource, Words.count(size.pods(), "pod"), Amounts.text(resource, request), recommended, Amounts.text(resource, size.target()), verdict,
-                Parts.percent(lower, end), Parts.percent(upper - lower, end), Parts.percent((double) size.target(), end), request == null ? null : Parts.percent(request.doubleValue(), end));
+        String recommended = Amounts.text(resource, (long) lower)
+                + (upperBound == null ? " or more" : " to " + Amounts.text(resource, upperBound));
+        return new Range(
+                size.container(),
+                resource,
+                Words.count(size.pods(), "pod"),
+                Amounts.text(resource, request),
+                recommended,
+                Amounts.text(resource, size.target()),
+                verdict,
+                Parts.percent(lower, end),
+                Parts.percent(upper - lower, end),
+                Parts.percent((double) size.target(), end),
+                request == null ? null : Parts.percent(request.doubleValue(), end));
     }
 
     private static Cell cell(Explanation.Cell cell) {
-        List<Bar> bars = cell.allocatable().entrySet().stream().filter(amount -> amount.getValue() > 0)
-                .sorted(Comparator.comparing((Map.Entry<String, Long> amount) -> !Set.of(Resources.CPU, Resources.MEMORY).contains(amount.getKey())).thenComparing(Map.Entry::getKey))
+        List<Bar> bars = cell.allocatable().entrySet().stream()
+                .filter(amount -> amount.getValue() > 0)
+                .sorted(Comparator.comparing((Map.Entry<String, Long> amount) ->
+                                !Set.of(Resources.CPU, Resources.MEMORY).contains(amount.getKey()))
+                        .thenComparing(Map.Entry::getKey))
                 .map(amount -> {
                     long free = cell.free().getOrDefault(amount.getKey(), 0L);
-                    return new Bar(amount.getKey(), Amounts.text(amount.getKey(), free), Amounts.text(amount.getKey(), amount.getValue()),
-                            Parts.percent((double) (amount.getValue() - free), amount.getValue().doubleValue()));
-                }).toList();
+                    return new Bar(
+                            amount.getKey(),
+                            Amounts.text(amount.getKey(), free),
+                            Amounts.text(amount.getKey(), amount.getValue()),
+                            Parts.percent(
+                                    (double) (amount.getValue() - free),
+                                    amount.getValue().doubleValue()));
+                })
+                .toList();
         return new Cell(cell.id(), bars);
     }
 }

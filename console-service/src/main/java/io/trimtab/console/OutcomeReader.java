@@ -72,7 +72,9 @@ final class OutcomeReader {
         try {
             Reading before = reading;
             Reading current = before != null && before.layout().equals(layout) ? before : connect(layout);
-            current.feed().poll(current.unreached().isEmpty() ? POLL : Duration.ofMillis(100)).forEach(this::accept);
+            current.feed()
+                    .poll(current.unreached().isEmpty() ? POLL : Duration.ofMillis(100))
+                    .forEach(this::accept);
             current.unreached().entrySet().removeIf(end -> current.feed().position(end.getKey()) >= end.getValue());
             caughtUp = current.unreached().isEmpty();
             history.expire(Instant.now());
@@ -86,7 +88,8 @@ final class OutcomeReader {
 
     private Reading connect(Layout layout) {
         disconnect();
-        var fresh = new Reading(layout, new KafkaFeed(bus.settings(), bus.admin(), "console-outcomes"), new HashMap<>());
+        var fresh =
+                new Reading(layout, new KafkaFeed(bus.settings(), bus.admin(), "console-outcomes"), new HashMap<>());
         reading = fresh;
         fresh.unreached().putAll(fresh.feed().open(Set.copyOf(Topic.OUTCOMES.partitions(layout.shards())), null));
         return fresh;
@@ -111,7 +114,11 @@ final class OutcomeReader {
             history.add(Codec.decode(Outcome.KIND, value));
         } catch (UnreadableException unreadable) {
             // The service that it answers sends it to the dead letters.
-            LOG.warn("console cannot read {} at offset {}: {}", delivery.partition(), delivery.offset(), Text.printable(Text.cause(unreadable)));
+            LOG.warn(
+                    "console cannot read {} at offset {}: {}",
+                    delivery.partition(),
+                    delivery.offset(),
+                    Text.printable(Text.cause(unreadable)));
         }
     }
 }

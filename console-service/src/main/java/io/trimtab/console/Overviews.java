@@ -36,7 +36,8 @@ final class Overviews {
     static final String UNKNOWN = "unknown";
     static final String SILENT = "silent";
 
-    private static final List<String> SERVICES = List.of(WATCHER, HEALTH, UPDATER, LABELLER, TOPOLOGY, ACTUATOR, ConsoleModule.NAME);
+    private static final List<String> SERVICES =
+            List.of(WATCHER, HEALTH, UPDATER, LABELLER, TOPOLOGY, ACTUATOR, ConsoleModule.NAME);
     private static final Duration SILENT_AFTER = Status.INTERVAL.multipliedBy(4);
     /** A killed replica leaves its last heartbeat behind. It is shown for a while, or for as long as none has taken over. */
     private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(2);
@@ -49,13 +50,23 @@ final class Overviews {
     }
 
     static Overview of(View view, Trust trust, Instant now) {
-        List<Status> heard = view.all(Status.KIND).stream().sorted(Comparator.comparing(Status::at).reversed()).toList();
+        List<Status> heard = view.all(Status.KIND).stream()
+                .sorted(Comparator.comparing(Status::at).reversed())
+                .toList();
         boolean deaf = trust.kafkaProblem() != null || (heard.isEmpty() && trust.problem() != null);
-        List<Status> alive = heard.stream().filter(status -> !isSilent(status, now)).toList();
-        List<Service> services = SERVICES.stream().map(name -> service(name, from(heard, name), deaf, now)).toList();
+        List<Status> alive =
+                heard.stream().filter(status -> !isSilent(status, now)).toList();
+        List<Service> services = SERVICES.stream()
+                .map(name -> service(name, from(heard, name), deaf, now))
+                .toList();
         Pause pause = view.pause(now);
-        return new Overview(now, trust.notes(), pause == null ? null : new Overview.Pause(pause.reason(), pause.until()),
-                deaf ? null : budget(from(alive, ACTUATOR)), services, Breakers.of(view.all(Tally.KIND), deaf ? List.of() : from(alive, HEALTH), now));
+        return new Overview(
+                now,
+                trust.notes(),
+                pause == null ? null : new Overview.Pause(pause.reason(), pause.until()),
+                deaf ? null : budget(from(alive, ACTUATOR)),
+                services,
+                Breakers.of(view.all(Tally.KIND), deaf ? List.of() : from(alive, HEALTH), now));
     }
 
     /** What belongs on top of every page. */
@@ -71,14 +82,23 @@ final class Overviews {
     /** What keeps those services from acting on anything. */
     static List<Note> obstacles(Overview overview, Collection<String> deciders) {
         var notes = new ArrayList<>(banners(overview));
-        List<Service> needed = overview.services().stream().filter(service -> deciders.contains(service.name()) || List.of(WATCHER, ACTUATOR).contains(service.name())).toList();
-        names(needed, service -> service.state().equals(NOT_RUNNING)).ifPresent(names -> notes.add(Note.warning("ServiceNotRunning", "No heartbeat from " + names)));
-        needed.stream().filter(service -> service.state().equals(NOT_READY))
-                .forEach(service -> notes.add(Note.warning("ServiceNotReady", "%s is not ready: %s".formatted(service.name(), service.problem()))));
-        names(needed, Service::dryRun).ifPresent(names -> notes.add(Note.warning("DryRun", "In dry run, so decisions are shown but not written: " + names)));
+        List<Service> needed = overview.services().stream()
+                .filter(service -> deciders.contains(service.name())
+                        || List.of(WATCHER, ACTUATOR).contains(service.name()))
+                .toList();
+        names(needed, service -> service.state().equals(NOT_RUNNING))
+                .ifPresent(names -> notes.add(Note.warning("ServiceNotRunning", "No heartbeat from " + names)));
+        needed.stream()
+                .filter(service -> service.state().equals(NOT_READY))
+                .forEach(service -> notes.add(Note.warning(
+                        "ServiceNotReady", "%s is not ready: %s".formatted(service.name(), service.problem()))));
+        names(needed, Service::dryRun)
+                .ifPresent(names -> notes.add(
+                        Note.warning("DryRun", "In dry run, so decisions are shown but not written: " + names)));
         Overview.Budget budget = overview.budget();
         if (budget != null && budget.used() >= budget.limit()) {
-            notes.add(Note.warning("BudgetSpent", "%d of %d disruptions a minute are spent".formatted(budget.used(), budget.limit())));
+            notes.add(Note.warning(
+                    "BudgetSpent", "%d of %d disruptions a minute are spent".formatted(budget.used(), budget.limit())));
         }
         return notes;
     }
@@ -89,20 +109,43 @@ final class Overviews {
 
     /** @param heard latest first */
     private static Service service(String name, List<Status> heard, boolean deaf, Instant now) {
-        List<Status> alive = heard.stream().filter(status -> !isSilent(status, now)).toList();
+        List<Status> alive =
+                heard.stream().filter(status -> !isSilent(status, now)).toList();
         List<Replica> replicas = heard.stream()
-                .filter(status -> status.at().isAfter(now.minus(FORGOTTEN_AFTER)) || (alive.isEmpty() && status.equals(heard.get(0))))
+                .filter(status -> status.at().isAfter(now.minus(FORGOTTEN_AFTER))
+                        || (alive.isEmpty() && status.equals(heard.get(0))))
                 .sorted(Comparator.comparing(Status::instance))
                 .map(status -> replica(status, now))
                 .toList();
-        String problem = deaf ? null : alive.stream().map(Status::problem).filter(Objects::nonNull).findFirst().orElse(null);
+        String problem = deaf
+                ? null
+                : alive.stream()
+                        .map(Status::problem)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
         String state = deaf ? UNKNOWN : alive.isEmpty() ? NOT_RUNNING : problem == null ? READY : NOT_READY;
-        return new Service(name, state, problem, alive.stream().anyMatch(status -> Boolean.parseBoolean(status.figures().get(Status.DRY_RUN))), replicas);
+        return new Service(
+                name,
+                state,
+                problem,
+                alive.stream()
+                        .anyMatch(
+                                status -> Boolean.parseBoolean(status.figures().get(Status.DRY_RUN))),
+                replicas);
     }
 
     private static Replica replica(Status status, Instant now) {
         String state = isSilent(status, now) ? SILENT : status.problem() == null ? READY : NOT_READY;
-        return new Replica(status.instance(), state, status.figures().get(Status.ROLE), status.problem(), status.at(), figure(status, Status.LAG), figure(status, Status.MARKER_AGE_MILLIS), figure(status, Status.SHARDS));
+        return new Replica(
+                status.instance(),
+                state,
+                status.figures().get(Status.ROLE),
+                status.problem(),
+                status.at(),
+                figure(status, Status.LAG),
+                figure(status, Status.MARKER_AGE_MILLIS),
+                figure(status, Status.SHARDS));
     }
 
     /** Only the replica that applies disruptions has spent any. */
@@ -119,7 +162,9 @@ final class Overviews {
     }
 
     private static List<Status> from(List<Status> statuses, String service) {
-        return statuses.stream().filter(status -> status.service().equals(service)).toList();
+        return statuses.stream()
+                .filter(status -> status.service().equals(service))
+                .toList();
     }
 
     private static boolean isSilent(Status status, Instant now) {

@@ -30,8 +30,14 @@ import org.springframework.web.bind.annotation.RestController;
 class PageController {
     private static final int PAGE_SIZE = 100;
     private static final int MATCHES_PER_KIND = 10;
-    private static final List<Link> TABS = List.of(new Link("Overview", "./"), new Link("Activity", "activity"), new Link("Nodes", "nodes"), new Link("Pods", "pods"), new Link("VPAs", "vpas"));
-    private static final Map<String, String> ASSETS = Map.of("css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+    private static final List<Link> TABS = List.of(
+            new Link("Overview", "./"),
+            new Link("Activity", "activity"),
+            new Link("Nodes", "nodes"),
+            new Link("Pods", "pods"),
+            new Link("VPAs", "vpas"));
+    private static final Map<String, String> ASSETS =
+            Map.of("css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
     private final Templates templates = new Templates();
     private final Knowledge knowledge;
@@ -48,7 +54,14 @@ class PageController {
         }
     }
 
-    private record ActivityBody(String q, List<Choice> services, List<Choice> shows, List<Row> rows, String total, Pager pager, List<Note> notes) {}
+    private record ActivityBody(
+            String q,
+            List<Choice> services,
+            List<Choice> shows,
+            List<Row> rows,
+            String total,
+            Pager pager,
+            List<Note> notes) {}
 
     private record ListBody(String path, String q, String node, String vpa, Listing listing, Pager pager) {}
 
@@ -64,25 +77,56 @@ class PageController {
     @GetMapping("/")
     ResponseEntity<String> home() {
         Overview overview = Overviews.of(knowledge);
-        return page(HttpStatus.OK, "home", frame("Overview", "./", overview, true, HomePage.of(overview, holds(), knowledge.history())));
+        return page(
+                HttpStatus.OK,
+                "home",
+                frame("Overview", "./", overview, true, HomePage.of(overview, holds(), knowledge.history())));
     }
 
     @GetMapping("/activity")
-    ResponseEntity<String> activity(@RequestParam(defaultValue = "") String service, @RequestParam(defaultValue = "") String show,
-            @RequestParam(defaultValue = "") String q, @RequestParam(defaultValue = "") String after) {
+    ResponseEntity<String> activity(
+            @RequestParam(defaultValue = "") String service,
+            @RequestParam(defaultValue = "") String show,
+            @RequestParam(defaultValue = "") String q,
+            @RequestParam(defaultValue = "") String after) {
         Overview overview = Overviews.of(knowledge);
-        Page<Row> page = new Activity(service, show, Query.parse(q)).page(holds(), knowledge.history(), after, PAGE_SIZE, overview.at());
-        Stream<String> shows = Stream.concat(Stream.of(Row.HELD, Activity.ACTIONS), Stream.of(Verdict.Result.values()).map(Verdict.Result::label));
-        var body = new ActivityBody(q, choices(Overviews.DECIDERS.stream(), service), choices(shows, show), page.items(), Words.number(page.total()),
-                Pager.of(after, page.next(), from -> Parts.url("activity", "service", service, "show", show, "q", q, "after", from)), knowledge.history().notes());
+        Page<Row> page = new Activity(service, show, Query.parse(q))
+                .page(holds(), knowledge.history(), after, PAGE_SIZE, overview.at());
+        Stream<String> shows = Stream.concat(
+                Stream.of(Row.HELD, Activity.ACTIONS),
+                Stream.of(Verdict.Result.values()).map(Verdict.Result::label));
+        var body = new ActivityBody(
+                q,
+                choices(Overviews.DECIDERS.stream(), service),
+                choices(shows, show),
+                page.items(),
+                Words.number(page.total()),
+                Pager.of(
+                        after,
+                        page.next(),
+                        from -> Parts.url("activity", "service", service, "show", show, "q", q, "after", from)),
+                knowledge.history().notes());
         return page(HttpStatus.OK, "activity", frame("Activity", "activity", overview, after.isEmpty(), body));
     }
 
     @GetMapping("/{path:pods|nodes|vpas}")
-    ResponseEntity<String> list(@PathVariable String path, @RequestParam(defaultValue = "") String q, @RequestParam(defaultValue = "") String node,
-            @RequestParam(defaultValue = "") String vpa, @RequestParam(defaultValue = "") String after) {
+    ResponseEntity<String> list(
+            @PathVariable String path,
+            @RequestParam(defaultValue = "") String q,
+            @RequestParam(defaultValue = "") String node,
+            @RequestParam(defaultValue = "") String vpa,
+            @RequestParam(defaultValue = "") String after) {
         Listing listing = listing(path, node, vpa, new Wanted(Query.parse(q), after, PAGE_SIZE));
-        var body = new ListBody(path, q, node, vpa, listing, Pager.of(after, listing.next(), from -> Parts.url(path, "q", q, "node", node, "vpa", vpa, "after", from)));
+        var body = new ListBody(
+                path,
+                q,
+                node,
+                vpa,
+                listing,
+                Pager.of(
+                        after,
+                        listing.next(),
+                        from -> Parts.url(path, "q", q, "node", node, "vpa", vpa, "after", from)));
         return page(HttpStatus.OK, "list", frame(listing.heading(), path, Overviews.of(knowledge), false, body));
     }
 
@@ -91,29 +135,46 @@ class PageController {
     ResponseEntity<String> search(@RequestParam(defaultValue = "") String q) {
         Overview overview = Overviews.of(knowledge);
         var wanted = new Wanted(Query.parse(q), "", MATCHES_PER_KIND);
-        List<Matches> matches = Stream.of("nodes", "vpas", "pods").map(path -> {
-            Listing listing = listing(path, "", "", wanted);
-            return new Matches(listing, listing.next() == null ? null : Parts.url(path, "q", q));
-        }).filter(found -> !found.listing().lines().isEmpty()).toList();
-        List<Row> rows = new Activity("", "", wanted.query()).page(holds(), knowledge.history(), "", MATCHES_PER_KIND, overview.at()).items();
-        return page(HttpStatus.OK, "search", frame("Search", "", overview, false, new SearchBody(q, matches, rows, Parts.url("activity", "q", q))));
+        List<Matches> matches = Stream.of("nodes", "vpas", "pods")
+                .map(path -> {
+                    Listing listing = listing(path, "", "", wanted);
+                    return new Matches(listing, listing.next() == null ? null : Parts.url(path, "q", q));
+                })
+                .filter(found -> !found.listing().lines().isEmpty())
+                .toList();
+        List<Row> rows = new Activity("", "", wanted.query())
+                .page(holds(), knowledge.history(), "", MATCHES_PER_KIND, overview.at())
+                .items();
+        return page(
+                HttpStatus.OK,
+                "search",
+                frame("Search", "", overview, false, new SearchBody(q, matches, rows, Parts.url("activity", "q", q))));
     }
 
     @GetMapping("/{kind:pod|node|vpa}")
     ResponseEntity<String> object(@PathVariable String kind, @RequestParam(defaultValue = "") String name) {
         Explanation told = explainer.explain(kind, name);
         Overview overview = Overviews.of(knowledge);
-        return page(HttpStatus.OK, "object", frame(name, kind + "s", overview, true, ObjectPage.of(told, Overviews.banners(overview))));
+        return page(
+                HttpStatus.OK,
+                "object",
+                frame(name, kind + "s", overview, true, ObjectPage.of(told, Overviews.banners(overview))));
     }
 
     @GetMapping("/console.{extension:css|js|svg}")
     ResponseEntity<String> asset(@PathVariable String extension) {
-        return Answers.of(HttpStatus.OK, MediaType.parseMediaType(requireNonNull(ASSETS.get(extension))), Templates.resource("console." + extension));
+        return Answers.of(
+                HttpStatus.OK,
+                MediaType.parseMediaType(requireNonNull(ASSETS.get(extension))),
+                Templates.resource("console." + extension));
     }
 
     @ExceptionHandler
     ResponseEntity<String> refuse(BadInputException bad) {
-        return page(HttpStatus.BAD_REQUEST, "refusal", frame("Bad request", "", Overviews.of(knowledge), false, String.valueOf(bad.getMessage())));
+        return page(
+                HttpStatus.BAD_REQUEST,
+                "refusal",
+                frame("Bad request", "", Overviews.of(knowledge), false, String.valueOf(bad.getMessage())));
     }
 
     private Listing listing(String path, String node, String vpa, Wanted wanted) {
@@ -133,11 +194,14 @@ class PageController {
     }
 
     private static Frame frame(String title, String tab, Overview overview, boolean live, Object body) {
-        List<Choice> tabs = TABS.stream().map(link -> new Choice(link.text(), requireNonNull(link.href()), tab.equals(link.href()))).toList();
+        List<Choice> tabs = TABS.stream()
+                .map(link -> new Choice(link.text(), requireNonNull(link.href()), tab.equals(link.href())))
+                .toList();
         return new Frame(title, tabs, Overviews.banners(overview), live, body);
     }
 
     private static List<Choice> choices(Stream<String> values, String chosen) {
-        return values.map(value -> new Choice(value.replace('-', ' '), value, value.equals(chosen))).toList();
+        return values.map(value -> new Choice(value.replace('-', ' '), value, value.equals(chosen)))
+                .toList();
     }
 }

@@ -38,7 +38,9 @@ final class Parts {
         static Moment of(Instant time, Instant now) {
             Duration since = Duration.between(time, now);
             String span = Words.roughly(since.abs());
-            return new Moment(time.toString(), since.abs().toSeconds() == 0 ? "now" : since.isNegative() ? "in " + span : span + " ago");
+            return new Moment(
+                    time.toString(),
+                    since.abs().toSeconds() == 0 ? "now" : since.isNegative() ? "in " + span : span + " ago");
         }
     }
 
@@ -47,7 +49,9 @@ final class Parts {
         var query = new StringJoiner("&", page + "?", "").setEmptyValue(page);
         for (int i = 0; i < parameters.length; i += 2) {
             if (!parameters[i + 1].isEmpty()) {
-                query.add(parameters[i] + "=" + URLEncoder.encode(parameters[i + 1], StandardCharsets.UTF_8).replace("%2F", "/"));
+                query.add(parameters[i] + "="
+                        + URLEncoder.encode(parameters[i + 1], StandardCharsets.UTF_8)
+                                .replace("%2F", "/"));
             }
         }
         return query.toString();

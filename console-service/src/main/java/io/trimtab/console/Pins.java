@@ -27,9 +27,15 @@ final class Pins {
     static List<Note> ofNode(View view, String node) {
         Collection<Pin> asked = view.find(BY_NODE, node);
         List<PinStatus> reported = reported(view, node);
-        Stream<Note> leftOver = reported.stream().filter(status -> asked.stream().noneMatch(pin -> pin.id().equals(status.pinId())))
-                .map(status -> Note.warning(status.state(), "The agent still reports a pin of %s that is no longer asked for%s".formatted(status.pod(), cause(status))));
-        return Stream.concat(asked.stream().sorted(Comparator.comparing(Pin::id)).map(pin -> note(pin, reported)), leftOver).toList();
+        Stream<Note> leftOver = reported.stream()
+                .filter(status -> asked.stream().noneMatch(pin -> pin.id().equals(status.pinId())))
+                .map(status -> Note.warning(
+                        status.state(),
+                        "The agent still reports a pin of %s that is no longer asked for%s"
+                                .formatted(status.pod(), cause(status))));
+        return Stream.concat(
+                        asked.stream().sorted(Comparator.comparing(Pin::id)).map(pin -> note(pin, reported)), leftOver)
+                .toList();
     }
 
     private static List<PinStatus> reported(View view, String node) {
@@ -38,11 +44,18 @@ final class Pins {
     }
 
     private static Note note(Pin pin, List<PinStatus> reported) {
-        return reported.stream().filter(status -> status.pinId().equals(pin.id())).findFirst()
+        return reported.stream()
+                .filter(status -> status.pinId().equals(pin.id()))
+                .findFirst()
                 .map(status -> status.state().equals(PinStatus.PINNED)
                         ? Note.info(PinStatus.PINNED, "%s is confined to CPUs %s".formatted(pin.pod(), pin.cpus()))
-                        : Note.warning(status.state(), "%s is not confined to CPUs %s%s".formatted(pin.pod(), pin.cpus(), cause(status))))
-                .orElseGet(() -> Note.warning("PinPending", "The agent on %s has not yet reported on confining %s to CPUs %s".formatted(pin.node(), pin.pod(), pin.cpus())));
+                        : Note.warning(
+                                status.state(),
+                                "%s is not confined to CPUs %s%s".formatted(pin.pod(), pin.cpus(), cause(status))))
+                .orElseGet(() -> Note.warning(
+                        "PinPending",
+                        "The agent on %s has not yet reported on confining %s to CPUs %s"
+                                .formatted(pin.node(), pin.pod(), pin.cpus())));
     }
 
     private static String cause(PinStatus status) {

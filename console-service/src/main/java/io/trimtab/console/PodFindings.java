@@ -40,11 +40,16 @@ final class PodFindings {
     Findings of(View view, String namespace, String name, Trust trust) {
         var found = new Findings();
         found.holds.addAll(Subjects.holdsOn(view, Target.POD, namespace + "/" + name));
-        Pod pod = view.find(BY_NAMESPACE, namespace).stream().filter(candidate -> candidate.name().equals(name))
-                .max(Comparator.comparing(Pod::created, Comparator.nullsFirst(Comparator.naturalOrder()))).orElse(null);
+        Pod pod = view.find(BY_NAMESPACE, namespace).stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .max(Comparator.comparing(Pod::created, Comparator.nullsFirst(Comparator.naturalOrder())))
+                .orElse(null);
         if (pod == null) {
             found.unreadable = view.find(Index.UNKNOWNS_BY_ROUTE, namespace).stream()
-                    .filter(unknown -> unknown.is(Kinds.POD) && unknown.objectId().startsWith(Pod.id(namespace, name, ""))).findFirst().orElse(null);
+                    .filter(unknown ->
+                            unknown.is(Kinds.POD) && unknown.objectId().startsWith(Pod.id(namespace, name, "")))
+                    .findFirst()
+                    .orElse(null);
             return found;
         }
         Owner owner = pod.owner();
@@ -80,7 +85,12 @@ final class PodFindings {
         }
         Condition pending = pod.resizePending();
         if (pending != null) {
-            found.warn("ResizePending", "The kubelet has not taken the new size: " + Stream.of(pending.reason(), pending.message()).filter(Objects::nonNull).collect(Collectors.joining(", ")));
+            found.warn(
+                    "ResizePending",
+                    "The kubelet has not taken the new size: "
+                            + Stream.of(pending.reason(), pending.message())
+                                    .filter(Objects::nonNull)
+                                    .collect(Collectors.joining(", ")));
         }
     }
 
@@ -91,24 +101,37 @@ final class PodFindings {
             found.holds.addAll(Subjects.holdsOn(view, Target.VPA, vpa.id()));
             VpaFindings.size(vpa, pod.isLive() ? List.of(pod) : List.of(), found);
         } else if (trust.covers(Kinds.VPA) && trust.covers(Kinds.WORKLOAD)) {
-            found.info("NoVpa", pod.owner() == null ? "It has no controller, so no VPA can target it and the updater leaves it alone" : "No VPA targets it, so the updater leaves it alone");
+            found.info(
+                    "NoVpa",
+                    pod.owner() == null
+                            ? "It has no controller, so no VPA can target it and the updater leaves it alone"
+                            : "No VPA targets it, so the updater leaves it alone");
         }
     }
 
     private void protection(View view, Pod pod, Findings found) {
         Optional<Hold> protection = platform.protection(pod, view, false);
         if (protection.isPresent()) {
-            found.info(protection.get().reason(), "By default " + protection.get().message());
+            found.info(
+                    protection.get().reason(), "By default " + protection.get().message());
         } else if (reclaimed.includes(pod)) {
-            found.info("Reclaimed", "It runs on reclaimed resources, so health evicts it if its node's agent stays down");
+            found.info(
+                    "Reclaimed", "It runs on reclaimed resources, so health evicts it if its node's agent stays down");
         } else {
-            found.info("NotReclaimed", "It does not run on reclaimed resources, so health's built-in handlers leave it alone");
+            found.info(
+                    "NotReclaimed",
+                    "It does not run on reclaimed resources, so health's built-in handlers leave it alone");
         }
         Namespace namespace = view.get(Kinds.NAMESPACE, pod.namespace());
         for (Map.Entry<String, String> optOut : optOuts) {
             boolean own = optOut.getValue().equals(pod.annotations().get(optOut.getKey()));
-            if (own || (namespace != null && optOut.getValue().equals(namespace.annotations().get(optOut.getKey())))) {
-                found.info("OptedOut", "%s has %s=%s, so the updater neither evicts nor restarts it".formatted(own ? "It" : "Its namespace", optOut.getKey(), optOut.getValue()));
+            if (own
+                    || (namespace != null
+                            && optOut.getValue().equals(namespace.annotations().get(optOut.getKey())))) {
+                found.info(
+                        "OptedOut",
+                        "%s has %s=%s, so the updater neither evicts nor restarts it"
+                                .formatted(own ? "It" : "Its namespace", optOut.getKey(), optOut.getValue()));
             }
         }
     }

@@ -10,7 +10,10 @@ record Query(List<String> words) {
     private static final int MOST_WORDS = 8;
 
     static Query parse(String text) {
-        return new Query(Stream.of(text.toLowerCase(Locale.ROOT).split("\\s+")).filter(word -> !word.isEmpty()).limit(MOST_WORDS).toList());
+        return new Query(Stream.of(text.toLowerCase(Locale.ROOT).split("\\s+"))
+                .filter(word -> !word.isEmpty())
+                .limit(MOST_WORDS)
+                .toList());
     }
 
     /** The text is asked for only if there is a word to find. */

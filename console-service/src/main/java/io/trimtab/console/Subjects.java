@@ -13,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Ties actions and holds to the objects that they are shown under. */
 final class Subjects {
-    static final Index<Held> HOLDS_BY_TARGET = new Index<>(Held.KIND, held -> held.hold().target().kind() + ":" + held.hold().target().fullName());
+    static final Index<Held> HOLDS_BY_TARGET = new Index<>(
+            Held.KIND,
+            held -> held.hold().target().kind() + ":" + held.hold().target().fullName());
     static final Index<Held> HOLDS_BY_VPA = new Index<>(Held.KIND, held -> vpaOf(held.service(), held.key()));
 
     private Subjects() {}
 
     static Subject of(Target target) {
-        String kind = target.kind().equals(Target.VPA) ? Subject.VPA : target.kind().toLowerCase(Locale.ROOT).intern();
+        String kind = target.kind().equals(Target.VPA)
+                ? Subject.VPA
+                : target.kind().toLowerCase(Locale.ROOT).intern();
         return new Subject(kind, target.fullName(), target.uid());
     }
 
@@ -34,6 +38,7 @@ final class Subjects {
 
     static Explanation.Hold describe(Held held) {
         Hold hold = held.hold();
-        return new Explanation.Hold(held.service(), of(hold.target()), hold.reason(), hold.message(), held.since(), hold.until());
+        return new Explanation.Hold(
+                held.service(), of(hold.target()), hold.reason(), hold.message(), held.since(), hold.until());
     }
 }

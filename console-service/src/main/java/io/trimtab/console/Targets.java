@@ -19,14 +19,19 @@ final class Targets {
     static Optional<Vpa> vpaOf(View view, Pod pod) {
         var owners = new Owners(view);
         return owners.vpasAbove(pod.namespace(), pod.owner()).stream()
-                .filter(vpa -> topOwner(owners, vpa).filter(top -> selects(top, pod)).isPresent())
-                .min(Comparator.comparing(VpaFindings::onlyAdvises).thenComparing(Vpa::created, Comparator.nullsFirst(Comparator.naturalOrder())).thenComparing(Vpa::name));
+                .filter(vpa ->
+                        topOwner(owners, vpa).filter(top -> selects(top, pod)).isPresent())
+                .min(Comparator.comparing(VpaFindings::onlyAdvises)
+                        .thenComparing(Vpa::created, Comparator.nullsFirst(Comparator.naturalOrder()))
+                        .thenComparing(Vpa::name));
     }
 
     static List<Pod> podsOf(View view, Vpa vpa) {
         var owners = new Owners(view);
         return topOwner(owners, vpa).stream()
-                .flatMap(top -> owners.family(top).stream().flatMap(controller -> owners.pods(controller).stream()).filter(pod -> selects(top, pod)))
+                .flatMap(top -> owners.family(top).stream()
+                        .flatMap(controller -> owners.pods(controller).stream())
+                        .filter(pod -> selects(top, pod)))
                 .toList();
     }
 

@@ -16,7 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The pages' templates, compiled on first use. Every value is escaped, and its control characters are made visible. */
 final class Templates {
     private final Mustache.Compiler compiler = Mustache.compiler()
-            .emptyStringIsFalse(true).zeroIsFalse(true).nullValue("")
+            .emptyStringIsFalse(true)
+            .zeroIsFalse(true)
+            .nullValue("")
             .withFormatter(value -> Text.printable(value.toString()))
             .withLoader(name -> new StringReader(resource(name + ".mustache")));
     private final Map<String, Template> compiled = new ConcurrentHashMap<>();

@@ -25,13 +25,17 @@ record Trust(@Nullable String kafkaProblem, @Nullable String problem, Map<String
 
     List<Note> notes() {
         if (kafkaProblem != null) {
-            return List.of(Note.warning("KafkaUnreachable", "The console cannot read Kafka, so what it shows may be old or missing: " + kafkaProblem));
+            return List.of(Note.warning(
+                    "KafkaUnreachable",
+                    "The console cannot read Kafka, so what it shows may be old or missing: " + kafkaProblem));
         }
         var notes = new ArrayList<Note>();
         if (problem != null) {
             notes.add(Note.warning("ViewNotCurrent", "What the console shows may be old or partial: " + problem));
         }
-        new TreeMap<>(unsynced).forEach((kind, cause) -> notes.add(Note.warning("KindNotWatched", "The watcher is not in sync with %s: %s".formatted(kind, cause))));
+        new TreeMap<>(unsynced)
+                .forEach((kind, cause) -> notes.add(Note.warning(
+                        "KindNotWatched", "The watcher is not in sync with %s: %s".formatted(kind, cause))));
         return notes;
     }
 }

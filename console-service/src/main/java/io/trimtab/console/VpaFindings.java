@@ -42,13 +42,23 @@ final class VpaFindings {
         found.detail("pods", pods.size());
         if (pods.isEmpty() && trust.covers(Kinds.WORKLOAD) && trust.covers(Kinds.POD)) {
             if (new Owners(view).find(vpa.namespace(), vpa.target()) == null) {
-                found.warn("TargetNotFound", "Its target (%s) does not exist, or has no /scale that the watcher may read".formatted(target(vpa)));
+                found.warn(
+                        "TargetNotFound",
+                        "Its target (%s) does not exist, or has no /scale that the watcher may read"
+                                .formatted(target(vpa)));
             } else {
-                found.info("NoPods", "No pod on a node has %s as its topmost controller and matches its selector".formatted(target(vpa)));
+                found.info(
+                        "NoPods",
+                        "No pod on a node has %s as its topmost controller and matches its selector"
+                                .formatted(target(vpa)));
             }
         }
-        pods.stream().findFirst().flatMap(pod -> Targets.vpaOf(view, pod)).filter(winner -> !winner.equals(vpa))
-                .ifPresent(winner -> found.warn("OtherVpa", "%s has the same target, and controls these pods".formatted(winner.id())));
+        pods.stream()
+                .findFirst()
+                .flatMap(pod -> Targets.vpaOf(view, pod))
+                .filter(winner -> !winner.equals(vpa))
+                .ifPresent(winner -> found.warn(
+                        "OtherVpa", "%s has the same target, and controls these pods".formatted(winner.id())));
         size(vpa, pods, found);
         return found;
     }
@@ -68,10 +78,15 @@ final class VpaFindings {
 
     static void size(Vpa vpa, List<Pod> pods, Findings found) {
         if (onlyAdvises(vpa)) {
-            found.info("UpdateMode" + mode(vpa), "%s is in mode %s, so the updater does not apply its recommendation".formatted(vpa.id(), mode(vpa)));
+            found.info(
+                    "UpdateMode" + mode(vpa),
+                    "%s is in mode %s, so the updater does not apply its recommendation"
+                            .formatted(vpa.id(), mode(vpa)));
         }
         if (vpa.recommendations().isEmpty()) {
-            found.warn("NoRecommendation", "%s has no recommendation. Is the VPA recommender running?".formatted(vpa.id()));
+            found.warn(
+                    "NoRecommendation",
+                    "%s has no recommendation. Is the VPA recommender running?".formatted(vpa.id()));
             return;
         }
         var all = new ArrayList<Size>();
@@ -85,8 +100,15 @@ final class VpaFindings {
         Optional<Size> outside = all.stream().filter(size -> !size.isInRange()).findFirst();
         if (outside.isPresent()) {
             Size size = outside.get();
-            found.info("OutsideRange", "%s requests %s of %s, and %s recommends %s, before any cap by its policy or a LimitRange".formatted(
-                    size.container(), Amounts.text(size.resource(), size.request()), size.resource(), vpa.id(), Amounts.text(size.resource(), size.target())));
+            found.info(
+                    "OutsideRange",
+                    "%s requests %s of %s, and %s recommends %s, before any cap by its policy or a LimitRange"
+                            .formatted(
+                                    size.container(),
+                                    Amounts.text(size.resource(), size.request()),
+                                    size.resource(),
+                                    vpa.id(),
+                                    Amounts.text(size.resource(), size.target())));
         } else if (!all.isEmpty()) {
             found.info("WithinRange", "All requests lie within the range that %s recommends".formatted(vpa.id()));
         } else if (!pods.isEmpty()) {
@@ -96,12 +118,25 @@ final class VpaFindings {
 
     /** The commonest request first. */
     private static List<Size> sizes(Vpa.Recommendation advice, String resource, long target, List<Pod> pods) {
-        Map<Optional<Long>, Long> podsByRequest = pods.stream().flatMap(pod -> pod.containers().stream())
+        Map<Optional<Long>, Long> podsByRequest = pods.stream()
+                .flatMap(pod -> pod.containers().stream())
                 .filter(container -> container.name().equals(advice.container()))
-                .collect(Collectors.groupingBy(container -> Optional.ofNullable(container.current().requests().get(resource)), Collectors.counting()));
+                .collect(Collectors.groupingBy(
+                        container -> Optional.ofNullable(
+                                container.current().requests().get(resource)),
+                        Collectors.counting()));
         return podsByRequest.entrySet().stream()
-                .map(group -> new Size(advice.container(), resource, group.getValue().intValue(), group.getKey().orElse(null), advice.lowerBound().get(resource), target, advice.upperBound().get(resource)))
-                .sorted(Comparator.comparingInt(Size::pods).reversed().thenComparing(Size::request, Comparator.nullsFirst(Comparator.naturalOrder())))
+                .map(group -> new Size(
+                        advice.container(),
+                        resource,
+                        group.getValue().intValue(),
+                        group.getKey().orElse(null),
+                        advice.lowerBound().get(resource),
+                        target,
+                        advice.upperBound().get(resource)))
+                .sorted(Comparator.comparingInt(Size::pods)
+                        .reversed()
+                        .thenComparing(Size::request, Comparator.nullsFirst(Comparator.naturalOrder())))
                 .toList();
     }
 }

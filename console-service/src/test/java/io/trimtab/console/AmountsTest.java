@@ -8,7 +8,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AmountsTest {
     @ParameterizedTest
-    @CsvSource({"cpu, 1500, 1500m", "memory, 262144000, 250Mi", "memory, 587804717, 560.6Mi", "hugepages-1Gi, 0, 0", "memory, 9223372036854775807, 8Ei", "example.com/gpu, 2000000, 2000000"})
+    @CsvSource({
+        "cpu, 1500, 1500m",
+        "memory, 262144000, 250Mi",
+        "memory, 587804717, 560.6Mi",
+        "hugepages-1Gi, 0, 0",
+        "memory, 9223372036854775807, 8Ei",
+        "example.com/gpu, 2000000, 2000000"
+    })
     void amountsAreRoundedForPeople(String resource, long amount, String text) {
         assertThat(Amounts.text(resource, amount)).isEqualTo(text);
     }

@@ -46,24 +46,47 @@ class ExplainerTest {
                 pod("NoVpa", scene -> scene.remove(Kinds.WORKLOAD, "shop/ReplicaSet/web-a")),
                 pod("UpdateModeOff", scene -> scene.put(Scene.vpa("web", "Off"))),
                 pod("OutsideRange", scene -> scene.put(Scene.pod("web-2", "uid-2", "900m"))),
-                pod("NotScheduled", scene -> scene.remove(Kinds.POD, "shop/web-2/uid-2").put(Scene.renamed(Scene.pod("x", "x", "1"), "web-2", null))),
-                pod("PlatformPod", scene -> scene.put(new Namespace("shop", Map.of("app.starlingx.io/component", "platform"), Map.of()))),
-                pod("OptedOut", scene -> scene.put(new Namespace("shop", Map.of(), Map.of("trimtab.io/do-not-disrupt", "true")))),
+                pod(
+                        "NotScheduled",
+                        scene -> scene.remove(Kinds.POD, "shop/web-2/uid-2")
+                                .put(Scene.renamed(Scene.pod("x", "x", "1"), "web-2", null))),
+                pod(
+                        "PlatformPod",
+                        scene -> scene.put(
+                                new Namespace("shop", Map.of("app.starlingx.io/component", "platform"), Map.of()))),
+                pod(
+                        "OptedOut",
+                        scene -> scene.put(
+                                new Namespace("shop", Map.of(), Map.of("trimtab.io/do-not-disrupt", "true")))),
                 pod("Paused", scene -> scene.put(new Pause("upgrade", null))),
                 pod("DryRun", scene -> scene.heartbeat("actuator", "a", 1, null, Map.of("dryRun", "true"))),
-                pod("BudgetSpent", scene -> scene.heartbeat("actuator", "a", 1, null, Map.of("budgetUsed", "0", "budgetLimit", "0"))),
+                pod(
+                        "BudgetSpent",
+                        scene -> scene.heartbeat(
+                                "actuator", "a", 1, null, Map.of("budgetUsed", "0", "budgetLimit", "0"))),
                 pod("ServiceNotRunning", scene -> scene.heartbeat("updater", "a", 60, null, Map.of())),
                 pod("ServiceNotReady", scene -> scene.heartbeat("updater", "b", 1, "reading workloads-3", Map.of())),
                 pod("ViewNotCurrent", scene -> scene.trust = new Trust(null, "is the watcher running?", Map.of())),
-                pod("InvalidObject", scene -> scene.remove(Kinds.POD, "shop/web-2/uid-2").put(new Unknown("Pod", "shop", "shop/web-2/uid-2", "bad cpu"))),
+                pod(
+                        "InvalidObject",
+                        scene -> scene.remove(Kinds.POD, "shop/web-2/uid-2")
+                                .put(new Unknown("Pod", "shop", "shop/web-2/uid-2", "bad cpu"))),
                 pod("PinPending", scene -> scene.put(PIN)),
-                pod("CgroupV2Required", scene -> scene.put(PIN, Scene.facts("n1", "second", List.of(), pin("CgroupV2Required")))),
+                pod(
+                        "CgroupV2Required",
+                        scene -> scene.put(PIN, Scene.facts("n1", "second", List.of(), pin("CgroupV2Required")))),
                 node("Pinned", scene -> scene.put(PIN, Scene.facts("n1", "second", List.of(), pin("Pinned")))),
-                node("FactsProblem", scene -> scene.put(Scene.facts("n1", "second", List.of("capabilities.xml is cut short")))),
+                node(
+                        "FactsProblem",
+                        scene -> scene.put(Scene.facts("n1", "second", List.of("capabilities.xml is cut short")))),
                 node("FactsFromAnotherBoot", scene -> scene.put(Scene.facts("n1", "first", List.of()))),
                 node("Tainted", scene -> scene.put(new Cnr("n1", "c", List.of(HealthTaints.CNR), null))),
                 new Case("TargetNotFound", "vpa", "shop/web", scene -> scene.put(Scene.vpa("wbe", "Auto"))),
-                new Case("NoPods", "vpa", "shop/web", scene -> scene.remove(Kinds.POD, "shop/web-1/uid-1").remove(Kinds.POD, "shop/web-2/uid-2")));
+                new Case(
+                        "NoPods",
+                        "vpa",
+                        "shop/web",
+                        scene -> scene.remove(Kinds.POD, "shop/web-1/uid-1").remove(Kinds.POD, "shop/web-2/uid-2")));
     }
 
     @ParameterizedTest
@@ -78,27 +101,33 @@ class ExplainerTest {
 
     @Test
     void aSettledObjectSaysThatAndWhy() {
-        assertThat(scene.explain("pod", "shop/web-2").summary()).isEqualTo("Nothing is held, and no action is on record.");
+        assertThat(scene.explain("pod", "shop/web-2").summary())
+                .isEqualTo("Nothing is held, and no action is on record.");
         assertThat(reasons("pod", "shop/web-2")).containsExactly("WithinRange", "NotReclaimed");
         assertThat(reasons("node", "n1")).containsExactly("NoNodeFacts", "NotTainted", "NoNumaReport");
     }
 
     @Test
     void aPodThatIsGoneNamesItsEviction() {
-        scene.outcome(60, podTarget("web-9", "old"), EVICT, REFUSED).outcome(30, podTarget("web-9", "old"), EVICT, APPLIED);
+        scene.outcome(60, podTarget("web-9", "old"), EVICT, REFUSED)
+                .outcome(30, podTarget("web-9", "old"), EVICT, APPLIED);
 
         Explanation told = scene.explain("pod", "shop/web-9");
 
         assertThat(told.state()).isEqualTo("gone");
-        assertThat(told.summary()).isEqualTo("This pod is gone. It was evicted by updater (OutsideRecommendedRange): app requests 100m cpu, recommended 400m to 800m");
+        assertThat(told.summary())
+                .isEqualTo(
+                        "This pod is gone. It was evicted by updater (OutsideRecommendedRange): app requests 100m cpu, recommended 400m to 800m");
         assertThat(told.timeline()).extracting(step -> step.outcome().result()).containsExactly("applied", "refused");
     }
 
     @Test
     void neitherADryRunNorANamesakesEvictionIsBlamed() {
-        scene.outcome(60, podTarget("web-9", "first"), EVICT, APPLIED).outcome(30, podTarget("web-9", "second"), EVICT, DRY_RUN);
+        scene.outcome(60, podTarget("web-9", "first"), EVICT, APPLIED)
+                .outcome(30, podTarget("web-9", "second"), EVICT, DRY_RUN);
 
-        assertThat(scene.explain("pod", "shop/web-9").summary()).isEqualTo("This pod is gone. No eviction of it by Trimtab is on record.");
+        assertThat(scene.explain("pod", "shop/web-9").summary())
+                .isEqualTo("This pod is gone. No eviction of it by Trimtab is on record.");
     }
 
     @Test
@@ -140,8 +169,12 @@ class ExplainerTest {
 
         assertThat(vpa.holds()).extracting(Explanation.Hold::reason).containsExactly("EvictionTolerance");
         assertThat(vpa.timeline()).extracting(step -> step.target().name()).containsExactly("shop/web-9");
-        assertThat(vpa.sizes()).extracting(Size::resource, Size::request, Size::pods, Size::isInRange)
-                .containsExactly(tuple("cpu", 100L, 1, false), tuple("cpu", 500L, 1, true), tuple("memory", 300L << 20, 2, true));
+        assertThat(vpa.sizes())
+                .extracting(Size::resource, Size::request, Size::pods, Size::isInRange)
+                .containsExactly(
+                        tuple("cpu", 100L, 1, false),
+                        tuple("cpu", 500L, 1, true),
+                        tuple("memory", 300L << 20, 2, true));
         assertThat(node.holds()).extracting(Explanation.Hold::reason).containsExactly("EvictBreakerOpen");
         assertThat(node.timeline()).extracting(step -> step.target().name()).containsExactly("shop/batch");
     }
@@ -149,12 +182,17 @@ class ExplainerTest {
     @Test
     void repeatsAreFoldedAndTheRestIsCounted() {
         for (int i = 0; i < 60; i++) {
-            scene.outcome(1000 + i, podTarget("old-" + i, "o"), EVICT, APPLIED).outcome(i, podTarget("web-1", "uid-1"), EVICT, REFUSED);
+            scene.outcome(1000 + i, podTarget("old-" + i, "o"), EVICT, APPLIED)
+                    .outcome(i, podTarget("web-1", "uid-1"), EVICT, REFUSED);
         }
 
         Explanation told = scene.explain("vpa", "shop/web");
 
-        assertThat(told.timeline()).hasSize(50).first().extracting(Step::times, Step::firstAt).containsExactly(60, Scene.NOW.minusSeconds(59));
+        assertThat(told.timeline())
+                .hasSize(50)
+                .first()
+                .extracting(Step::times, Step::firstAt)
+                .containsExactly(60, Scene.NOW.minusSeconds(59));
         assertThat(told.moreSteps()).isEqualTo(11);
     }
 

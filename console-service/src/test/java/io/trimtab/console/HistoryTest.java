@@ -23,7 +23,11 @@ class HistoryTest {
         IntStream.of(9, 5, 8, 2, 7, 3).forEach(second -> add(second, Scene.EVICT, REFUSED));
 
         assertThat(ids()).containsExactlyInAnyOrder("1", "7", "8", "9");
-        assertThat(history.notes()).singleElement().extracting(Note::message).asString().startsWith("Outcomes other than applied disruptions from 2026-03-01T12:00:05Z and before");
+        assertThat(history.notes())
+                .singleElement()
+                .extracting(Note::message)
+                .asString()
+                .startsWith("Outcomes other than applied disruptions from 2026-03-01T12:00:05Z and before");
     }
 
     @Test
@@ -53,7 +57,8 @@ class HistoryTest {
 
     private void add(int second, Command command, Verdict.Result result) {
         var action = new Action(Scene.podTarget("web-1", "uid-1"), command, "Reason", "message");
-        history.add(Scene.outcome(Integer.toString(second), Scene.NOW.plusSeconds(second), "updater", "shop/web", action, result));
+        history.add(Scene.outcome(
+                Integer.toString(second), Scene.NOW.plusSeconds(second), "updater", "shop/web", action, result));
     }
 
     private List<String> ids() {

@@ -33,14 +33,20 @@ class HttpTest {
         HttpResponse<String> page = site.get(path);
 
         assertThat(page.statusCode()).isEqualTo(200);
-        assertThat(page.body()).contains("&lt;script&gt;alert(2)").doesNotContain("<img src=x", "<script>", "\"'>", "\u001b", Character.toString(0x202e));
+        assertThat(page.body())
+                .contains("&lt;script&gt;alert(2)")
+                .doesNotContain("<img src=x", "<script>", "\"'>", "\u001b", Character.toString(0x202e));
         assertThat(page.body()).as("outside assets and inline styles").doesNotContain("://", " style=");
-        assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow()).startsWith("default-src 'none'").doesNotContain("unsafe");
+        assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
+                .startsWith("default-src 'none'")
+                .doesNotContain("unsafe");
     }
 
     @Test
     void theExplanationKeepsItsShape() throws Exception {
-        assertThat(Json.MAPPER.readTree(site.get("api/v1/explain/pod?name=shop/web-2").body())).isEqualTo(Json.MAPPER.readTree("""
+        assertThat(Json.MAPPER.readTree(
+                        site.get("api/v1/explain/pod?name=shop/web-2").body()))
+                .isEqualTo(Json.MAPPER.readTree("""
                 {"kind": "pod", "name": "shop/web-2", "at": "2026-03-01T12:00:00Z", "state": "present", "uid": "uid-2",
                  "summary": "Nothing is held. The last action was ResizePod by updater: applied.",
                  "details": {"status": "Running", "node": "n1", "owner": "ReplicaSet web-a", "qosClass": "Burstable", "vpa": "shop/web"},
@@ -57,7 +63,8 @@ class HttpTest {
                    {"container": "app", "resource": "cpu", "pods": 1, "request": 500, "lowerBound": 400, "target": 550, "upperBound": 800},
                    {"container": "app", "resource": "memory", "pods": 1, "request": 314572800, "lowerBound": 209715200, "target": 262144000, "upperBound": 1073741824}],
                  "cells": []}
-                """.formatted(Json.MAPPER.writeValueAsString(Note.warning("ServiceNotReady", "topology is not ready: " + Site.HOSTILE)))));
+                """.formatted(Json.MAPPER.writeValueAsString(
+                        Note.warning("ServiceNotReady", "topology is not ready: " + Site.HOSTILE)))));
     }
 
     @Test
@@ -66,7 +73,9 @@ class HttpTest {
 
         assertThat(status.propertyNames()).containsExactly("at", "notes", "budget", "services", "breakers");
         assertThat(status.get("budget").toString()).isEqualTo("{\"used\":31,\"limit\":120}");
-        assertThat(status.at("/breakers/0").toString()).isEqualTo("{\"agent\":\"katalyst-agent\",\"watched\":14,\"down\":3,\"taint\":\"open\",\"evict\":\"closed\"}");
+        assertThat(status.at("/breakers/0").toString())
+                .isEqualTo(
+                        "{\"agent\":\"katalyst-agent\",\"watched\":14,\"down\":3,\"taint\":\"open\",\"evict\":\"closed\"}");
         assertThat(status.at("/services/1")).isEqualTo(Json.MAPPER.readTree("""
                 {"name": "health", "state": "ready", "dryRun": false,
                  "replicas": [{"instance": "a", "state": "ready", "heardAt": "2026-03-01T11:59:58Z", "lag": 0, "markerAgeMillis": 1900, "shards": 12}]}
@@ -94,9 +103,18 @@ class HttpTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"show=held,2", "show=actions,5", "show=refused,2", "service=labeller,1", "q=WEB-1+evictpod,3", "show=held&service=updater&q=shop/web,1", "q=nothing-like-it,0"})
+    @CsvSource({
+        "show=held,2",
+        "show=actions,5",
+        "show=refused,2",
+        "service=labeller,1",
+        "q=WEB-1+evictpod,3",
+        "show=held&service=updater&q=shop/web,1",
+        "q=nothing-like-it,0"
+    })
     void theFeedIsFiltered(String filter, int rows) throws Exception {
-        assertThat(site.get("activity?" + filter).body().split("class=\"when\"", -1)).hasSize(rows + 1);
+        assertThat(site.get("activity?" + filter).body().split("class=\"when\"", -1))
+                .hasSize(rows + 1);
     }
 
     @Test

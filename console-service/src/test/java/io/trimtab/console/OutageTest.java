@@ -21,7 +21,9 @@ import org.junit.jupiter.api.Test;
 class OutageTest {
     @Test
     void aKindThatIsNotWatchedSpoilsOnlyItself() {
-        var rig = new Rig<>(new ConsoleService(), Settings.DEFAULTS, 2).put(Scene.pod("web-1", "uid-1", "1")).start(1);
+        var rig = new Rig<>(new ConsoleService(), Settings.DEFAULTS, 2)
+                .put(Scene.pod("web-1", "uid-1", "1"))
+                .start(1);
 
         rig.watcher(true, Map.of("Vpa", "may not list verticalpodautoscalers", "Quota", "of no use to the console"));
 
@@ -32,7 +34,9 @@ class OutageTest {
 
     @Test
     void theViewOutlivesTheWatcher() {
-        var rig = new Rig<>(new ConsoleService(), Settings.DEFAULTS, 2).put(Scene.pod("web-1", "uid-1", "1")).start(1);
+        var rig = new Rig<>(new ConsoleService(), Settings.DEFAULTS, 2)
+                .put(Scene.pod("web-1", "uid-1", "1"))
+                .start(1);
 
         rig.watcher(false, Map.of()).advance(Duration.ofMinutes(1));
 
@@ -43,17 +47,23 @@ class OutageTest {
     @Test
     void itAnswersWithNoKafkaAtAll() throws IOException {
         try (var mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                var console = TrimtabApplication.start(List.of(new ConsoleModule()),
-                        Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, "127.0.0.1:" + mute.getLocalPort()), Map.of("server.port", 0))) {
+                var console = TrimtabApplication.start(
+                        List.of(new ConsoleModule()),
+                        Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, "127.0.0.1:" + mute.getLocalPort()),
+                        Map.of("server.port", 0))) {
 
             assertThat(get(console, "")).contains("KafkaUnreachable", "No heartbeat reaches the console");
-            assertThat(get(console, "api/v1/explain/node?name=n1")).contains("\"state\":\"unknown\"", "so it may exist").doesNotContain("ServiceNotRunning");
+            assertThat(get(console, "api/v1/explain/node?name=n1"))
+                    .contains("\"state\":\"unknown\"", "so it may exist")
+                    .doesNotContain("ServiceNotRunning");
             assertThat(console.problems()).singleElement().asString().startsWith("console: ");
         }
     }
 
     private static String get(TrimtabApplication console, String path) throws IOException {
-        try (InputStream body = URI.create("http://127.0.0.1:" + console.port() + "/" + path).toURL().openStream()) {
+        try (InputStream body = URI.create("http://127.0.0.1:" + console.port() + "/" + path)
+                .toURL()
+                .openStream()) {
             return new String(body.readAllBytes(), StandardCharsets.UTF_8);
         }
     }

@@ -23,22 +23,27 @@ class OverviewsTest {
             an old tally opens both,             0,         60,               1,                open,    open
             only health knows the thresholds,    0,         1,                60,               unknown, unknown
             """)
-    void breakersAreSummedOverShards(String name, int down, int tallyAge, int heartbeatAge, String taint, String evict) {
+    void breakersAreSummedOverShards(
+            String name, int down, int tallyAge, int heartbeatAge, String taint, String evict) {
         Map<String, Tally.Count> half = Map.of("agent", new Tally.Count(7, down, 7));
         scene.heartbeat("health", "a", heartbeatAge, null, Map.of("taintThreshold", "0.2", "evictThreshold", "0.5"))
                 .put(Tally.KIND, new Tally(0, 2, Scene.NOW, half))
                 .put(Tally.KIND, new Tally(1, 2, Scene.NOW.minusSeconds(tallyAge), half));
 
-        assertThat(Overviews.of(scene).breakers()).containsExactly(new Overview.Breaker("agent", 14, 2 * down, taint, evict));
+        assertThat(Overviews.of(scene).breakers())
+                .containsExactly(new Overview.Breaker("agent", 14, 2 * down, taint, evict));
     }
 
     @Test
     void aKilledReplicaIsMarkedAndThenForgotten() {
-        scene.heartbeat("health", "killed", 30, "reading pods-1", Map.of("dryRun", "true")).heartbeat("health", "long-dead", 900, null, Map.of());
+        scene.heartbeat("health", "killed", 30, "reading pods-1", Map.of("dryRun", "true"))
+                .heartbeat("health", "long-dead", 900, null, Map.of());
 
         assertThat(health().state()).isEqualTo("ready");
         assertThat(health().dryRun()).isFalse();
-        assertThat(health().replicas()).extracting(Overview.Replica::instance, Overview.Replica::state).containsExactly(tuple("a", "ready"), tuple("killed", "silent"));
+        assertThat(health().replicas())
+                .extracting(Overview.Replica::instance, Overview.Replica::state)
+                .containsExactly(tuple("a", "ready"), tuple("killed", "silent"));
     }
 
     @Test
@@ -51,11 +56,25 @@ class OverviewsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"actuator, dryRun, Dry run", "health, dryRun, Acting", "health, problem, Degraded", "watcher, dead, Degraded", "labeller, dead, Acting"})
+    @CsvSource({
+        "actuator, dryRun, Dry run",
+        "health, dryRun, Acting",
+        "health, problem, Degraded",
+        "watcher, dead, Degraded",
+        "labeller, dead, Acting"
+    })
     void theHeadlineTellsWhetherTrimtabActs(String service, String trouble, String headline) {
-        scene.heartbeat(service, "a", trouble.equals("dead") ? 60 : 1, trouble.equals("problem") ? "reading" : null, Map.of(trouble, "true"));
+        scene.heartbeat(
+                service,
+                "a",
+                trouble.equals("dead") ? 60 : 1,
+                trouble.equals("problem") ? "reading" : null,
+                Map.of(trouble, "true"));
 
-        assertThat(HomePage.of(Overviews.of(scene), List.of(), scene.history).mode().text()).isEqualTo(headline);
+        assertThat(HomePage.of(Overviews.of(scene), List.of(), scene.history)
+                        .mode()
+                        .text())
+                .isEqualTo(headline);
     }
 
     private Overview.Service health() {

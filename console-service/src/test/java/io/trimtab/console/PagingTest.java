@@ -3,7 +3,6 @@ package io.trimtab.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.trimtab.common.model.Pod;
-import io.trimtab.console.api.Amounts;
 import java.util.ArrayList;
 import java.util.Set;
 import java.util.function.Function;
@@ -12,8 +11,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class PagingTest {
     @Property(seed = "7", tries = 200)
@@ -27,21 +24,27 @@ class PagingTest {
             after = page.next();
         }
 
-        assertThat(seen).isEqualTo(numbers.stream().map(String::valueOf).sorted().toList());
+        assertThat(seen)
+                .isEqualTo(numbers.stream().map(String::valueOf).sorted().toList());
     }
 
     @Test
     void theLargestClusterIsPagedAndSearched() {
         var scene = new Scene();
         Pod template = Scene.pod("x", "x", "1");
-        IntStream.range(100_000, 250_000).forEach(number -> scene.store.put(Scene.renamed(template, "p-" + number, "n" + number % 5000)));
+        IntStream.range(100_000, 250_000)
+                .forEach(number -> scene.store.put(Scene.renamed(template, "p-" + number, "n" + number % 5000)));
 
         Listing first = Listing.pods(scene, "", "", new Listing.Wanted(Query.parse(""), "", 100));
         Listing second = Listing.pods(scene, "", "", new Listing.Wanted(Query.parse(""), first.next(), 100));
         Listing found = Listing.pods(scene, "", "", new Listing.Wanted(Query.parse("SHOP 24999"), "", 100));
 
         assertThat(first.total()).isEqualTo("150,002");
-        assertThat(second.lines()).hasSize(100).first().extracting(line -> line.object().text()).isEqualTo("shop/p-100100");
+        assertThat(second.lines())
+                .hasSize(100)
+                .first()
+                .extracting(line -> line.object().text())
+                .isEqualTo("shop/p-100100");
         assertThat(found.lines()).hasSize(12);
         assertThat(found.next()).isNull();
     }

@@ -31,7 +31,8 @@ import java.util.stream.Stream;
 final class Scene implements Knowledge {
     static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
     static final Command EVICT = new Command.EvictPod(null, null, false);
-    static final List<String> SERVICES = List.of("watcher", "health", "updater", "labeller", "topology", "actuator", "console");
+    static final List<String> SERVICES =
+            List.of("watcher", "health", "updater", "labeller", "topology", "actuator", "console");
 
     private static final String SHOP = """
             {apiVersion: v1, kind: Node, metadata: {name: n1, uid: n1-uid}, status: {conditions: [{type: Ready, status: "True"}], nodeInfo: {bootID: second}}}
@@ -72,8 +73,26 @@ final class Scene implements Knowledge {
 
     /** A copy under any name, even one that the API server would refuse. */
     static Pod renamed(Pod pod, String name, String node) {
-        return new Pod(pod.namespace(), name, "uid-" + name, pod.labels(), pod.annotations(), pod.owner(), null, null, node, pod.containers(), List.of(),
-                pod.scheduling(), pod.phase(), pod.qosClass(), null, null, pod.ready(), null, null);
+        return new Pod(
+                pod.namespace(),
+                name,
+                "uid-" + name,
+                pod.labels(),
+                pod.annotations(),
+                pod.owner(),
+                null,
+                null,
+                node,
+                pod.containers(),
+                List.of(),
+                pod.scheduling(),
+                pod.phase(),
+                pod.qosClass(),
+                null,
+                null,
+                pod.ready(),
+                null,
+                null);
     }
 
     static Vpa vpa(String target, String mode) {
@@ -90,15 +109,32 @@ final class Scene implements Knowledge {
     }
 
     static NodeFacts facts(String node, String bootId, List<String> problems, NodeFacts.PinStatus... pins) {
-        return new NodeFacts(node, new NodeFacts.Spec(NOW.minusSeconds(30), bootId, "0-1", "static", null, null, null, List.of(), problems, null, List.of(pins)));
+        return new NodeFacts(
+                node,
+                new NodeFacts.Spec(
+                        NOW.minusSeconds(30),
+                        bootId,
+                        "0-1",
+                        "static",
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        problems,
+                        null,
+                        List.of(pins)));
     }
 
     static Nrt cells(String node) {
         Map<String, Long> all = Map.of("cpu", 16_000L, "memory", 64L << 30, "hugepages-1Gi", 8L << 30);
         List<Report.Cell> cells = List.of(
                 new Report.Cell(0, all, all, Map.of("cpu", 4_000L, "memory", 20L << 30, "hugepages-1Gi", 0L), Map.of()),
-                new Report.Cell(1, all, all, Map.of("cpu", 14_000L, "memory", 58L << 30, "hugepages-1Gi", 8L << 30), Map.of()));
-        return new Nrt("", node, new Report(Report.Policy.SINGLE_NUMA_NODE, Report.Scope.CONTAINER, 8, cells, null, false, List.of()));
+                new Report.Cell(
+                        1, all, all, Map.of("cpu", 14_000L, "memory", 58L << 30, "hugepages-1Gi", 8L << 30), Map.of()));
+        return new Nrt(
+                "",
+                node,
+                new Report(Report.Policy.SINGLE_NUMA_NODE, Report.Scope.CONTAINER, 8, cells, null, false, List.of()));
     }
 
     static Target podTarget(String name, String uid) {
@@ -130,7 +166,13 @@ final class Scene implements Knowledge {
 
     /** Of the updater, for the VPA {@code shop/web}. */
     Scene outcome(int secondsAgo, Target target, Command command, Verdict.Result result) {
-        return outcome(secondsAgo, "updater", "shop/web", new Action(target, command, "OutsideRecommendedRange", "app requests 100m cpu, recommended 400m to 800m"), result);
+        return outcome(
+                secondsAgo,
+                "updater",
+                "shop/web",
+                new Action(
+                        target, command, "OutsideRecommendedRange", "app requests 100m cpu, recommended 400m to 800m"),
+                result);
     }
 
     Scene outcome(int secondsAgo, String service, String key, Action action, Verdict.Result result) {
@@ -139,10 +181,13 @@ final class Scene implements Knowledge {
     }
 
     static Outcome outcome(String id, Instant at, String service, String key, Action action, Verdict.Result result) {
-        var order = new Order(id, service, key, action, at.minusMillis(40), at.minusMillis(30), at.plusSeconds(60), false);
-        return new Outcome(order, result == Verdict.Result.REFUSED
-                ? new Verdict(result, "PodDisruptionBudget", "the budget web allows no disruption now", at)
-                : new Verdict(result, "Done", "done", at));
+        var order =
+                new Order(id, service, key, action, at.minusMillis(40), at.minusMillis(30), at.plusSeconds(60), false);
+        return new Outcome(
+                order,
+                result == Verdict.Result.REFUSED
+                        ? new Verdict(result, "PodDisruptionBudget", "the budget web allows no disruption now", at)
+                        : new Verdict(result, "Done", "done", at));
     }
 
     Explanation explain(String kind, String name) {

@@ -27,7 +27,8 @@ import org.springframework.context.annotation.Import;
 
 /** The console's real controllers on a real server, over a scene that holds markup wherever the cluster's text goes. */
 final class Site implements AutoCloseable {
-    static final String HOSTILE = "\"'><img src=x onerror=alert(1)></title><script>alert(2)</script>{{title}}&amp;#?%2F";
+    static final String HOSTILE =
+            "\"'><img src=x onerror=alert(1)></title><script>alert(2)</script>{{title}}&amp;#?%2F";
     static final String POD = "shop/" + HOSTILE;
 
     final Scene scene = new Scene();
@@ -43,7 +44,15 @@ final class Site implements AutoCloseable {
         hostile();
         var application = new SpringApplication(Web.class);
         application.setBannerMode(Banner.Mode.OFF);
-        application.setDefaultProperties(Map.of("server.address", "127.0.0.1", "server.port", 0, "server.shutdown", "immediate", "logging.level.root", "WARN"));
+        application.setDefaultProperties(Map.of(
+                "server.address",
+                "127.0.0.1",
+                "server.port",
+                0,
+                "server.shutdown",
+                "immediate",
+                "logging.level.root",
+                "WARN"));
         application.addInitializers(starting -> {
             starting.getBeanFactory().registerSingleton("knowledge", scene);
             starting.getBeanFactory().registerSingleton("explainer", new Explainer(scene, Settings.DEFAULTS));
@@ -52,8 +61,18 @@ final class Site implements AutoCloseable {
     }
 
     static List<String> pagesWithHostileText() {
-        return List.of("", "activity", Parts.url("activity", "q", HOSTILE), "pods", Parts.url("pods", "node", HOSTILE), "nodes", "vpas", Parts.url("search", "q", HOSTILE),
-                Parts.url("pod", "name", POD), Parts.url("node", "name", HOSTILE), Parts.url("vpa", "name", POD));
+        return List.of(
+                "",
+                "activity",
+                Parts.url("activity", "q", HOSTILE),
+                "pods",
+                Parts.url("pods", "node", HOSTILE),
+                "nodes",
+                "vpas",
+                Parts.url("search", "q", HOSTILE),
+                Parts.url("pod", "name", POD),
+                Parts.url("node", "name", HOSTILE),
+                Parts.url("vpa", "name", POD));
     }
 
     String url(String path) {
@@ -65,7 +84,11 @@ final class Site implements AutoCloseable {
     }
 
     HttpResponse<String> send(String method, String path) throws IOException, InterruptedException {
-        return client.send(HttpRequest.newBuilder(URI.create(url(path))).method(method, HttpRequest.BodyPublishers.noBody()).build(), HttpResponse.BodyHandlers.ofString());
+        return client.send(
+                HttpRequest.newBuilder(URI.create(url(path)))
+                        .method(method, HttpRequest.BodyPublishers.noBody())
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     @Override
@@ -74,12 +97,35 @@ final class Site implements AutoCloseable {
     }
 
     private void ordinary() {
-        var resize = new Command.ResizePod(Map.of("app", new Resources(Map.of("cpu", 500L), Map.of())), false, null, List.of());
+        var resize = new Command.ResizePod(
+                Map.of("app", new Resources(Map.of("cpu", 500L), Map.of())), false, null, List.of());
         scene.put(Scene.cells("n1"), Scene.facts("n1", "second", List.of("capabilities.xml is cut short")))
-                .heartbeat("health", "a", 2, null, Map.of("lag", "0", "markerAgeMillis", "1900", "shards", "12", "taintThreshold", "0.2", "evictThreshold", "0.5"))
+                .heartbeat(
+                        "health",
+                        "a",
+                        2,
+                        null,
+                        Map.of(
+                                "lag",
+                                "0",
+                                "markerAgeMillis",
+                                "1900",
+                                "shards",
+                                "12",
+                                "taintThreshold",
+                                "0.2",
+                                "evictThreshold",
+                                "0.5"))
                 .heartbeat("actuator", "a", 1, null, Map.of("budgetUsed", "31", "budgetLimit", "120"))
                 .put(Tally.KIND, new Tally(0, 1, Scene.NOW, Map.of("katalyst-agent", new Tally.Count(14, 3, 14))))
-                .hold("updater", "shop/web", new Hold(Scene.podTarget("web-1", "uid-1"), "EvictionTolerance", "1 of 2 replicas is already down").lasting(Scene.NOW.plusSeconds(300)))
+                .hold(
+                        "updater",
+                        "shop/web",
+                        new Hold(
+                                        Scene.podTarget("web-1", "uid-1"),
+                                        "EvictionTolerance",
+                                        "1 of 2 replicas is already down")
+                                .lasting(Scene.NOW.plusSeconds(300)))
                 .outcome(4000, Scene.podTarget("web-1", "uid-0"), Scene.EVICT, Verdict.Result.APPLIED)
                 .outcome(400, Scene.podTarget("web-1", "uid-1"), Scene.EVICT, Verdict.Result.REFUSED)
                 .outcome(200, Scene.podTarget("web-1", "uid-1"), Scene.EVICT, Verdict.Result.REFUSED)
@@ -90,10 +136,36 @@ final class Site implements AutoCloseable {
         Pod pod = Scene.renamed(Scene.pod("x", "x", "500m"), HOSTILE, HOSTILE);
         var node = new Node(HOSTILE, HOSTILE, Map.of(), Map.of(), null, false, List.of(), false, true, Map.of(), null);
         var advice = new Vpa.Recommendation(HOSTILE, Map.of(HOSTILE, 1L), Map.of(), Map.of());
-        var vpa = new Vpa("shop", HOSTILE, HOSTILE, null, 1, new Owner("v1", HOSTILE, HOSTILE, ""), HOSTILE, null, null, List.of(), List.of(), null, List.of(advice));
-        scene.put(pod, node, vpa, Scene.facts(HOSTILE, null, List.of(HOSTILE + "\u001b[2J" + Character.toString(0x202e))))
+        var vpa = new Vpa(
+                "shop",
+                HOSTILE,
+                HOSTILE,
+                null,
+                1,
+                new Owner("v1", HOSTILE, HOSTILE, ""),
+                HOSTILE,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                List.of(advice));
+        scene.put(
+                        pod,
+                        node,
+                        vpa,
+                        Scene.facts(HOSTILE, null, List.of(HOSTILE + "\u001b[2J" + Character.toString(0x202e))))
                 .heartbeat("topology", HOSTILE, 1, HOSTILE, Map.of("lag", HOSTILE))
                 .hold("health", HOSTILE, new Hold(Target.of(pod), HOSTILE, HOSTILE))
-                .outcome(600, "labeller", HOSTILE, new Action(Target.of(node), new Command.LabelNode(Map.of(HOSTILE, ""), List.of(), List.of()), HOSTILE, HOSTILE), Verdict.Result.FAILED);
+                .outcome(
+                        600,
+                        "labeller",
+                        HOSTILE,
+                        new Action(
+                                Target.of(node),
+                                new Command.LabelNode(Map.of(HOSTILE, ""), List.of(), List.of()),
+                                HOSTILE,
+                                HOSTILE),
+                        Verdict.Result.FAILED);
     }
 }

@@ -17,12 +17,15 @@ public final class Amounts {
         if (amount == null) {
             return "none";
         }
-        boolean bytes = resource.endsWith(Resources.MEMORY) || resource.endsWith("storage") || resource.startsWith("hugepages-");
+        boolean bytes = resource.endsWith(Resources.MEMORY)
+                || resource.endsWith("storage")
+                || resource.startsWith("hugepages-");
         if (!bytes || amount < 1 << 20) {
             return Quantity.format(resource, amount);
         }
         int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(amount)) / 10;
-        BigDecimal scaled = BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(1L << (10 * power)), 1, RoundingMode.HALF_UP);
+        BigDecimal scaled =
+                BigDecimal.valueOf(amount).divide(BigDecimal.valueOf(1L << (10 * power)), 1, RoundingMode.HALF_UP);
         return scaled.stripTrailingZeros().toPlainString() + UNITS.get(power - 2);
     }
 }

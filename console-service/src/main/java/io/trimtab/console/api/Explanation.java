@@ -16,12 +16,35 @@ import org.jspecify.annotations.Nullable;
  * @param timeline newest first
  * @param moreSteps how many older steps are kept
  */
-public record Explanation(String kind, String name, Instant at, String state, @Nullable String uid, String summary, Map<String, String> details,
-        List<Hold> holds, int moreHolds, List<Step> timeline, int moreSteps, List<Note> notes, List<Size> sizes, List<Cell> cells) {
+public record Explanation(
+        String kind,
+        String name,
+        Instant at,
+        String state,
+        @Nullable String uid,
+        String summary,
+        Map<String, String> details,
+        List<Hold> holds,
+        int moreHolds,
+        List<Step> timeline,
+        int moreSteps,
+        List<Note> notes,
+        List<Size> sizes,
+        List<Cell> cells) {
     public static final String PATH = "/api/v1/explain/";
 
-    /** @param until when it ends by itself, if it does */
-    public record Hold(String service, Subject target, String reason, String message, Instant since, @Nullable Instant until) {}
+    /**
+     * Something that a service would have acted on, and the rule that stops it.
+     *
+     * @param until when it ends by itself, if it does
+     */
+    public record Hold(
+            String service,
+            Subject target,
+            String reason,
+            String message,
+            Instant since,
+            @Nullable Instant until) {}
 
     /**
      * An action and its latest outcome.
@@ -29,15 +52,44 @@ public record Explanation(String kind, String name, Instant at, String state, @N
      * @param times how often in a row the same action met the same outcome
      * @param firstAt the first of those times
      */
-    public record Step(String id, String service, String type, Subject target, String reason, String message, String change, Outcome outcome, int times, Instant firstAt) {}
+    public record Step(
+            String id,
+            String service,
+            String type,
+            Subject target,
+            String reason,
+            String message,
+            String change,
+            Outcome outcome,
+            int times,
+            Instant firstAt) {}
 
-    /** @param reactionMillis from the change or deadline that led to the action, to this outcome */
-    public record Outcome(String result, String reason, String message, Instant at, @Nullable Instant retryAt, long reactionMillis) {}
+    /**
+     * What the actuator made of an action.
+     *
+     * @param reactionMillis from the change or deadline that led to the action, to this outcome
+     */
+    public record Outcome(
+            String result,
+            String reason,
+            String message,
+            Instant at,
+            @Nullable Instant retryAt,
+            long reactionMillis) {}
 
     /** What some pods request for a container, against what their VPA recommends. */
-    public record Size(String container, String resource, int pods, @Nullable Long request, @Nullable Long lowerBound, long target, @Nullable Long upperBound) {
+    public record Size(
+            String container,
+            String resource,
+            int pods,
+            @Nullable Long request,
+            @Nullable Long lowerBound,
+            long target,
+            @Nullable Long upperBound) {
         public boolean isInRange() {
-            return request != null && (lowerBound == null || request >= lowerBound) && (upperBound == null || request <= upperBound);
+            return request != null
+                    && (lowerBound == null || request >= lowerBound)
+                    && (upperBound == null || request <= upperBound);
         }
     }
 

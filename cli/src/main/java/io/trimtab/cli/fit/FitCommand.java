@@ -42,7 +42,7 @@ public final class FitCommand implements Runnable {
         }
         Settings settings = config.settings();
         Instant now = snapshot.now();
-        View view = snapshot.read(settings);
+        View view = snapshot.read(settings, List.of(Kinds.POD, Kinds.NODE, Kinds.NRT, Kinds.CNR, Kinds.NAMESPACE));
         Pod pod = find(podName.contains("/") ? podName : "default/" + podName, view);
         List<NodeFit> fits = TopologyService.from(settings).fit(pod, view, now);
         if (fits.isEmpty()) {

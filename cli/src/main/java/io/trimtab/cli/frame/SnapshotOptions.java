@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.trimtab.cli.input.InputFiles;
 import io.trimtab.common.BadInputException;
 import io.trimtab.common.Text;
+import io.trimtab.common.model.Kind;
 import io.trimtab.common.project.Projector;
 import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
@@ -57,11 +58,14 @@ public final class SnapshotOptions {
         }
     }
 
-    /** The whole input. Warnings go to standard error, once all of it has been read. */
-    public View read(Settings settings) {
+    /** The input, with all of those kinds. Warnings go to standard error, once all of it has been read. */
+    public View read(Settings settings, List<Kind<?>> needed) {
         ClusterReader.Reading reading = readWhatIsAllowed(settings);
-        if (!reading.unread().isEmpty()) {
-            throw new BadInputException(reading.unread().values().iterator().next());
+        for (Kind<?> kind : needed) {
+            String cause = reading.unread().get(kind);
+            if (cause != null) {
+                throw new BadInputException(cause);
+            }
         }
         return reading.store();
     }

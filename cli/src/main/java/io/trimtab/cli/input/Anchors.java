@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 final class Anchors {
     private final Map<String, JsonNode> byName = new HashMap<>();
     private int objectLine;
-    private int nodes;
+    private int nodesLeft = Limits.ALIASED_NODES;
     private long characters;
 
     void startDocument() {
@@ -17,7 +17,7 @@ final class Anchors {
 
     void startObject(int line) {
         objectLine = line;
-        nodes = 0;
+        nodesLeft = Math.min(Limits.ALIASED_NODES, nodesLeft + Limits.ALIASED_NODES_REGAINED);
         characters = 0;
     }
 
@@ -36,7 +36,7 @@ final class Anchors {
     }
 
     private void count(JsonNode node, int depth, int line) {
-        if (++nodes > Limits.ALIASED_NODES) {
+        if (--nodesLeft < 0) {
             throw Limits.tooManyAliased(line);
         }
         if (node.isContainer() && depth > Limits.DEPTH) {

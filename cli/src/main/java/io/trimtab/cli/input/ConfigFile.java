@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.springframework.util.SystemPropertyUtils;
 import tools.jackson.databind.JsonNode;
 
 /** A file of settings in Spring's YAML form, as flat keys. A list becomes its items with commas between. */
@@ -29,6 +30,9 @@ public final class ConfigFile implements Documents {
             throw notSettings(document);
         }
         document.forEachEntry(this::flatten);
+        if (values.keySet().stream().anyMatch(key -> key.matches("spring\\.config\\.(activate|import).*"))) {
+            throw new Problem(Lined.lineOf(document, 1), "--config does not follow Spring's profiles or imports; give each file that applies with a --config of its own");
+        }
     }
 
     private void flatten(String key, JsonNode value) {
@@ -37,7 +41,7 @@ public final class ConfigFile implements Documents {
             value.forEachEntry((name, inner) -> flatten(key + "." + name.replaceAll("^\\[(.*)]$", "$1"), inner));
         } else if (value.isArray()) {
             values.put(key, value.valueStream().map(item -> text(key, item)).collect(Collectors.joining(",")));
-        } else {
+        } else if (!value.isNull() || !isSection(key)) {
             values.put(key, text(key, value));
         }
     }
@@ -46,7 +50,14 @@ public final class ConfigFile implements Documents {
         if (value.isContainer()) {
             throw new Problem(Lined.lineOf(value, 1), key + ": a list's items must be single values");
         }
-        return value.isNull() ? "" : value.asString();
+        String text = value.isNull() ? "" : value.asString();
+        // Asked first, so that most commands load nothing of Spring.
+        return text.contains("${") ? SystemPropertyUtils.resolvePlaceholders(text, true) : text;
+    }
+
+    /** One whose settings are all commented out has a null value. */
+    private static boolean isSection(String key) {
+        return key.indexOf('.') == key.lastIndexOf('.');
     }
 
     private static Problem notSettings(JsonNode document) {

@@ -63,7 +63,9 @@ final class DocumentReader {
             if (next == '\n' || next == '\r') {
                 line += next == '\r' && bytes.peek(indent + 1) == '\n' ? 0 : 1;
                 bytes.drop(indent + 1);
-            } else if (next == '#' || (next == '/' && bytes.peek(indent + 1) == '/') || (next < 0 && indent > 0)) {
+            } else if (next < 0 && indent > 0) {
+                bytes.drop(indent);
+            } else if (next == '#' || (next == '/' && bytes.peek(indent + 1) == '/')) {
                 Noise.skipToLineEnd(bytes);
             } else if (bytes.startsWith("---") && Character.isWhitespace(bytes.peek(3))) {
                 bytes.drop(3);

@@ -4,8 +4,9 @@ package io.trimtab.cli.input;
 final class Limits {
     static final int OBJECT_BYTES = 8 << 20;
     static final int DEPTH = 200;
-    /** In one object. */
     static final int ALIASED_NODES = 100_000;
+    /** Each object wins back this many, so that any number of replicas may share a spec while work stays in step with the file. */
+    static final int ALIASED_NODES_REGAINED = 1_000;
 
     private Limits() {}
 

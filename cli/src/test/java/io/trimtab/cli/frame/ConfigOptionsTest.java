@@ -2,6 +2,7 @@ package io.trimtab.cli.frame;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.trimtab.cli.Cli;
 import io.trimtab.common.kafka.KafkaSettings;
 import io.trimtab.common.rules.Platform;
 import io.trimtab.common.settings.Safety;
@@ -19,8 +20,10 @@ class ConfigOptionsTest {
     void readsSpringYamlAndLetsSetWin(@TempDir Path dir) throws IOException {
         Path file = Files.writeString(dir.resolve("trimtab.yaml"), """
                 trimtab:
-                  safety: {dryRun: yes, action-ttl: 10s}
+                  safety: {dryRun: "${NO_SUCH_VARIABLE:yes}", action-ttl: 10s}
                   platform.namespaces: [kube-system, infra]
+                  health:
+                    # node-selector: pool=mixed
                   kafka:
                     properties:
                       "[security.protocol]": SSL
@@ -43,5 +46,12 @@ class ConfigOptionsTest {
         assertThat(settings.get(Platform.NAMESPACES)).containsExactly("kube-system", "infra");
         assertThat(settings.names(KafkaSettings.PROPERTIES)).containsExactly("security.protocol");
         assertThat(options.springProperties()).isEqualTo(Map.of("logging.level.root", "INFO"));
+    }
+
+    @Test
+    void refusesAProfileRatherThanApplyingItAlways(@TempDir Path dir) throws IOException {
+        Path file = Files.writeString(dir.resolve("trimtab.yaml"), "trimtab.safety.dry-run: true\n---\nspring.config.activate.on-profile: live\ntrimtab.safety.dry-run: false");
+
+        Cli.run("plan", "-f", "-", "--config", file).assertRefused("trimtab.yaml:3:", "profiles");
     }
 }

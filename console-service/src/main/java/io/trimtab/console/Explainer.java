@@ -58,14 +58,7 @@ final class Explainer {
         Predicate<Subject> isOwn =
                 subject -> subject.kind().equals(kind) && subject.name().equals(name);
 
-        List<Step> steps = fold(knowledge
-                .history()
-                .entries()
-                .filter(entry ->
-                        isOwn.test(entry.step().target()) || sort.alsoShows().test(entry))
-                .sorted(Entry.NEWEST_FIRST)
-                .map(Entry::step)
-                .toList());
+        List<Step> steps = Timeline.of(knowledge.history(), entry -> isOwn.test(entry.step().target()) || sort.alsoShows().test(entry));
         List<Explanation.Hold> holds = found.holds.stream()
                 .sorted(Comparator.comparing(Held::since).reversed().thenComparing(Held::id))
                 .limit(MOST_HOLDS)
@@ -195,44 +188,5 @@ final class Explainer {
                         kind.equals(Subject.POD)
                                 ? "This pod is gone. No eviction of it by Trimtab is on record."
                                 : "This %s is gone.".formatted(kind));
-    }
-
-    /** A refusal that is retried for days is one step, and so leaves room for the others. */
-    private static List<Step> fold(List<Step> newestFirst) {
-        var folded = new ArrayList<Step>();
-        var lastOfTarget = new HashMap<Subject, Integer>();
-        for (Step step : newestFirst) {
-            Integer place = lastOfTarget.get(step.target());
-            Step later = place == null ? null : folded.get(place);
-            if (place != null && later != null && sameness(later).equals(sameness(step))) {
-                folded.set(
-                        place,
-                        new Step(
-                                later.id(),
-                                later.service(),
-                                later.type(),
-                                later.target(),
-                                later.reason(),
-                                later.message(),
-                                later.change(),
-                                later.outcome(),
-                                later.times() + 1,
-                                step.firstAt()));
-            } else {
-                lastOfTarget.put(step.target(), folded.size());
-                folded.add(step);
-            }
-        }
-        return folded;
-    }
-
-    private static List<String> sameness(Step step) {
-        return List.of(
-                step.service(),
-                step.type(),
-                step.reason(),
-                step.change(),
-                step.outcome().result(),
-                step.outcome().reason());
     }
 }

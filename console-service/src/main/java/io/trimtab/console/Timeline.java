@@ -1,0 +1,56 @@
+package io.trimtab.console;
+
+import io.trimtab.console.api.Explanation.Step;
+import io.trimtab.console.api.Subject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Some of the history, newest first. */
+final class Timeline {
+    private Timeline() {}
+
+    static List<Step> of(History history, Predicate<Entry> wanted) {
+        return fold(history.entries().filter(wanted).sorted(Entry.NEWEST_FIRST).map(Entry::step).toList());
+    }
+
+    /** A refusal that is retried for days is one step, and so leaves room for the others. */
+    private static List<Step> fold(List<Step> newestFirst) {
+        var folded = new ArrayList<Step>();
+        var lastOfTarget = new HashMap<Subject, Integer>();
+        for (Step step : newestFirst) {
+            Integer place = lastOfTarget.get(step.target());
+            Step later = place == null ? null : folded.get(place);
+            if (place != null && later != null && sameness(later).equals(sameness(step))) {
+                folded.set(
+                        place,
+                        new Step(
+                                later.id(),
+                                later.service(),
+                                later.type(),
+                                later.target(),
+                                later.reason(),
+                                later.message(),
+                                later.change(),
+                                later.outcome(),
+                                later.times() + 1,
+                                step.firstAt()));
+            } else {
+                lastOfTarget.put(step.target(), folded.size());
+                folded.add(step);
+            }
+        }
+        return folded;
+    }
+
+    private static List<String> sameness(Step step) {
+        return List.of(
+                step.service(),
+                step.type(),
+                step.reason(),
+                step.change(),
+                step.outcome().result(),
+                step.outcome().reason());
+    }
+}

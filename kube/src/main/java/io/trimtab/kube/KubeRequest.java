@@ -169,7 +169,10 @@ public final class KubeRequest {
 
     /** The collection's present resource version, at the cost of listing one item. */
     public String version() {
-        return param("limit", "1").send("GET", "list", null, parser -> readPage(parser, item -> {})).path("resourceVersion").asString("");
+        return param("limit", "1")
+                .send("GET", "list", null, parser -> readPage(parser, item -> {}))
+                .path("resourceVersion")
+                .asString("");
     }
 
     /** A watch, with bookmarks, of the changes after this version. Nothing is sent until it is opened or run. */

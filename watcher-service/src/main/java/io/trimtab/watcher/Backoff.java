@@ -15,7 +15,8 @@ final class Backoff {
     Duration next(Optional<Duration> retryAfter) {
         long ceiling = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(failures++, 16));
         long pause = ceiling / 2 + ThreadLocalRandom.current().nextLong(ceiling / 2);
-        return Duration.ofMillis(Math.max(pause, retryAfter.map(Duration::toMillis).orElse(0L)));
+        return Duration.ofMillis(
+                Math.max(pause, retryAfter.map(Duration::toMillis).orElse(0L)));
     }
 
     int failures() {

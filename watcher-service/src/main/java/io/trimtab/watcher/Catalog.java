@@ -27,12 +27,17 @@ final class Catalog {
         }
 
         /** Null if the CRD serves none of them. */
-        @Nullable String versionIn(Api crd) {
-            return versions.stream().filter(crd.versions()::contains).findFirst().orElse(null);
+        @Nullable
+        String versionIn(Api crd) {
+            return versions.stream()
+                    .filter(crd.versions()::contains)
+                    .findFirst()
+                    .orElse(null);
         }
 
         String unreadable(Api crd) {
-            return "The CRD %s serves %s, and Trimtab reads %s. Install a CRD that serves one of those.".formatted(crdName(), crd.versions(), versions);
+            return "The CRD %s serves %s, and Trimtab reads %s. Install a CRD that serves one of those."
+                    .formatted(crdName(), crd.versions(), versions);
         }
     }
 
@@ -59,7 +64,11 @@ final class Catalog {
 
     List<Resource> builtIn() {
         return List.of(
-                new Resource(Feed.CRDS, ApiResource.CRDS, kube.all(ApiResource.CRDS).param("limit", CRDS_PER_PAGE), projector),
+                new Resource(
+                        Feed.CRDS,
+                        ApiResource.CRDS,
+                        kube.all(ApiResource.CRDS).param("limit", CRDS_PER_PAGE),
+                        projector),
                 all(Feed.PODS, ApiResource.PODS),
                 all(Feed.NODES, ApiResource.NODES),
                 all(Feed.NAMESPACES, ApiResource.NAMESPACES),
@@ -72,7 +81,11 @@ final class Catalog {
                 all(Feed.CRON_JOBS, ApiResource.CRON_JOBS),
                 all(Feed.LIMIT_RANGES, ApiResource.LIMIT_RANGES),
                 all(Feed.QUOTAS, ApiResource.RESOURCE_QUOTAS),
-                one(Feed.ADMISSION_LEASE, ApiResource.LEASES, settings.get(AdmissionLeaseName.NAMESPACE), settings.get(AdmissionLeaseName.NAME)),
+                one(
+                        Feed.ADMISSION_LEASE,
+                        ApiResource.LEASES,
+                        settings.get(AdmissionLeaseName.NAMESPACE),
+                        settings.get(AdmissionLeaseName.NAME)),
                 one(Feed.PAUSE, ApiResource.CONFIG_MAPS, settings.get(Safety.NAMESPACE), Pause.NAME));
     }
 
@@ -81,11 +94,18 @@ final class Catalog {
     }
 
     Source source(String clusterUid) {
-        return new Source(clusterUid, annotations.keys(), settings.get(AdmissionLeaseName.NAMESPACE) + "/" + settings.get(AdmissionLeaseName.NAME));
+        return new Source(
+                clusterUid,
+                annotations.keys(),
+                settings.get(AdmissionLeaseName.NAMESPACE) + "/" + settings.get(AdmissionLeaseName.NAME));
     }
 
     String clusterUid() {
-        return kube.object(ApiResource.NAMESPACES, "kube-system").get().path("metadata").path("uid").stringValue("");
+        return kube.object(ApiResource.NAMESPACES, "kube-system")
+                .get()
+                .path("metadata")
+                .path("uid")
+                .stringValue("");
     }
 
     private Resource all(Feed feed, ApiResource api) {

@@ -25,6 +25,8 @@ public final class ClusterReader {
     private static final int ATTEMPTS = 4;
 
     /**
+     * The cluster, as far as it could be read.
+     *
      * @param store malformed objects, and custom workloads whose {@code /scale} could not be read, are {@code Unknown}s in it
      * @param unread the kinds that the store holds in part or not at all, each with a message that names the cause and the
      *     cure. Nothing may be decided from those. A kind whose CRD is not installed is empty, and not among them.
@@ -47,12 +49,13 @@ public final class ClusterReader {
         return WatcherSettings.ALL;
     }
 
-    /** @throws BadInputException when the API server stops answering */
+    /** Throws a {@link BadInputException} when the API server stops answering. */
     public static Reading read(KubeClient kube, Settings settings) {
         try {
             return new ClusterReader(kube, settings).readAll();
         } catch (KubeException failure) {
-            throw new BadInputException(failure.getMessage() + ". Check that the cluster is healthy, and try again.", failure);
+            throw new BadInputException(
+                    failure.getMessage() + ". Check that the cluster is healthy, and try again.", failure);
         }
     }
 
@@ -105,7 +108,9 @@ public final class ClusterReader {
                     unread.putIfAbsent(resource.feed().kind(), String.valueOf(failure.getMessage()));
                     return;
                 }
-                if (!(failure.isTransient() || failure.isGone()) || backoff.failures() + 1 == ATTEMPTS || !pause(backoff.next(failure.retryAfter()))) {
+                if (!(failure.isTransient() || failure.isGone())
+                        || backoff.failures() + 1 == ATTEMPTS
+                        || !pause(backoff.next(failure.retryAfter()))) {
                     throw failure;
                 }
             }

@@ -51,7 +51,9 @@ final class CustomKinds implements Observer, AutoCloseable {
             crds.put(crd.name(), crd);
             named(crd.name()).ifPresent(custom -> install(custom, crd));
         } else {
-            named(sighting.id()).ifPresent(custom -> giveUp(custom, "the CRD %s cannot be read: %s".formatted(sighting.id(), sighting.problem())));
+            named(sighting.id())
+                    .ifPresent(custom -> giveUp(
+                            custom, "the CRD %s cannot be read: %s".formatted(sighting.id(), sighting.problem())));
         }
     }
 
@@ -116,6 +118,8 @@ final class CustomKinds implements Observer, AutoCloseable {
     }
 
     private static Optional<Catalog.Custom> named(String crdName) {
-        return Catalog.CUSTOM.stream().filter(custom -> custom.crdName().equals(crdName)).findFirst();
+        return Catalog.CUSTOM.stream()
+                .filter(custom -> custom.crdName().equals(crdName))
+                .findFirst();
     }
 }

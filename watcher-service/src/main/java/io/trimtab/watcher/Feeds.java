@@ -16,16 +16,26 @@ final class Feeds implements AutoCloseable {
 
     Feeds(KubeClient kube, Settings settings, Catalog catalog, SharedMirror shared, WatcherMetrics metrics) {
         var targets = new ScaleTargets();
-        var custom = new CustomKinds(catalog, shared.port(), targets, resource -> new Follower(resource, shared.port(), targets, metrics).start());
+        var custom = new CustomKinds(
+                catalog,
+                shared.port(),
+                targets,
+                resource -> new Follower(resource, shared.port(), targets, metrics).start());
         customKinds = custom;
-        builtIn = catalog.builtIn().stream().map(resource -> new Follower(resource, shared.port(), resource.feed() == Feed.CRDS ? custom : targets, metrics).start()).toList();
+        builtIn = catalog.builtIn().stream()
+                .map(resource -> new Follower(
+                                resource, shared.port(), resource.feed() == Feed.CRDS ? custom : targets, metrics)
+                        .start())
+                .toList();
         scales = new ScalePoller(kube, shared, targets, custom.crds(), settings.get(WatcherSettings.SCALE_INTERVAL));
         scales.start();
     }
 
     /** The messages that name missing rights. */
     Set<String> forbidden() {
-        return Stream.concat(builtIn.stream(), customKinds.followers()).flatMap(follower -> follower.forbidden().stream()).collect(Collectors.toSet());
+        return Stream.concat(builtIn.stream(), customKinds.followers())
+                .flatMap(follower -> follower.forbidden().stream())
+                .collect(Collectors.toSet());
     }
 
     @Override

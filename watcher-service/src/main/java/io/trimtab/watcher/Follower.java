@@ -83,7 +83,9 @@ final class Follower implements AutoCloseable {
         } catch (RuntimeException failure) {
             LOG.error("The watcher failed on {}", resource.api().qualifiedName(), failure);
             version = null;
-            return broken("the watcher failed on %s: %s".formatted(resource.api().qualifiedName(), Text.cause(failure)), Optional.empty());
+            return broken(
+                    "the watcher failed on %s: %s".formatted(resource.api().qualifiedName(), Text.cause(failure)),
+                    Optional.empty());
         }
     }
 
@@ -106,7 +108,10 @@ final class Follower implements AutoCloseable {
         if (now < number(from)) {
             // The server would answer a watch from the future with silence.
             version = null;
-            return broken("the API server's history of %s has gone back".formatted(resource.api().qualifiedName()), Optional.empty());
+            return broken(
+                    "the API server's history of %s has gone back"
+                            .formatted(resource.api().qualifiedName()),
+                    Optional.empty());
         }
         long started = System.nanoTime();
         try (Watch opened = resource.request().timeout(WATCH_LENGTH).watch(from)) {
@@ -129,8 +134,12 @@ final class Follower implements AutoCloseable {
                 backoff.reset();
             }
         }
-        return since(started).compareTo(SHORTEST_SOUND_WATCH) > 0 ? Duration.ZERO
-                : broken("the API server ended the watch of %s early".formatted(resource.api().qualifiedName()), Optional.empty());
+        return since(started).compareTo(SHORTEST_SOUND_WATCH) > 0
+                ? Duration.ZERO
+                : broken(
+                        "the API server ended the watch of %s early"
+                                .formatted(resource.api().qualifiedName()),
+                        Optional.empty());
     }
 
     private void accept(Watch.Event event, JsonParser parser) {

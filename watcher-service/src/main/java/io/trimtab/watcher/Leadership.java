@@ -39,13 +39,16 @@ final class Leadership {
     private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(4);
-    private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter MICRO_TIME = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     private final String name;
     private final KubeRequest leases;
     private final KubeRequest lease;
     private final BooleanSupplier fit;
-    private final String identity = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "local") + "-" + UUID.randomUUID().toString().substring(0, 8);
+    private final String identity = Objects.requireNonNullElse(System.getenv("HOSTNAME"), "local") + "-"
+            + UUID.randomUUID().toString().substring(0, 8);
     private final Worker worker = new Worker("watcher-lease", this::turn);
 
     private volatile @Nullable ObjectNode held;
@@ -64,7 +67,9 @@ final class Leadership {
 
     /** {@code trimtab-watcher} for the default prefix. Installations with other topics do not contend for it. */
     static String nameFor(String topicPrefix) {
-        return (topicPrefix.toLowerCase(Locale.ROOT) + "-watcher").replaceAll("[^a-z0-9]+", "-").replaceFirst("^-", "");
+        return (topicPrefix.toLowerCase(Locale.ROOT) + "-watcher")
+                .replaceAll("[^a-z0-9]+", "-")
+                .replaceFirst("^-", "");
     }
 
     void start() {
@@ -136,7 +141,9 @@ final class Leadership {
         }
         String now = MICRO_TIME.format(Instant.now());
         if (!holder.equals(identity)) {
-            spec.put("holderIdentity", identity).put("acquireTime", now).put("leaseTransitions", spec.path("leaseTransitions").asInt(-1) + 1);
+            spec.put("holderIdentity", identity)
+                    .put("acquireTime", now)
+                    .put("leaseTransitions", spec.path("leaseTransitions").asInt(-1) + 1);
         }
         spec.put("renewTime", now).put("leaseDurationSeconds", LASTS.toSeconds());
         held = found.path("metadata").has("resourceVersion") ? lease.replace(found) : leases.create(found);
@@ -148,7 +155,8 @@ final class Leadership {
     /** Timed on this machine's clock, from when the claim last changed. Only the first one's age is taken on trust. */
     private boolean stillStands(JsonNode claim) {
         if (!claim.equals(othersClaim)) {
-            Duration left = Duration.ofSeconds(claim.path("leaseDurationSeconds").asLong(LASTS.toSeconds()));
+            Duration left =
+                    Duration.ofSeconds(claim.path("leaseDurationSeconds").asLong(LASTS.toSeconds()));
             Instant renewed = Field.root(claim).at("renewTime").time();
             if (othersClaim == null && renewed != null && renewed.isBefore(Instant.now())) {
                 left = left.minus(Collections.min(List.of(left, Duration.between(renewed, Instant.now()))));
@@ -160,7 +168,9 @@ final class Leadership {
     }
 
     private ObjectNode blank() {
-        ObjectNode blank = KubeJson.object().put("apiVersion", ApiResource.LEASES.apiVersion()).put("kind", ApiResource.LEASES.kind());
+        ObjectNode blank = KubeJson.object()
+                .put("apiVersion", ApiResource.LEASES.apiVersion())
+                .put("kind", ApiResource.LEASES.kind());
         blank.putObject("metadata").put("name", name);
         return blank;
     }

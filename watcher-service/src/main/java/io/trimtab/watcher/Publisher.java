@@ -54,7 +54,11 @@ final class Publisher implements AutoCloseable {
         var sent = new ArrayList<Future<RecordMetadata>>(writes.size());
         for (Write write : writes) {
             Partition partition = write.partition();
-            sent.add(producer.send(new ProducerRecord<>(kafka.name(partition.topic()), partition.number(), write.message().key().text(), write.message().value())));
+            sent.add(producer.send(new ProducerRecord<>(
+                    kafka.name(partition.topic()),
+                    partition.number(),
+                    write.message().key().text(),
+                    write.message().value())));
         }
         producer.commitTransaction();
         var begun = new HashSet<Partition>();
@@ -78,7 +82,8 @@ final class Publisher implements AutoCloseable {
     }
 
     Map<Partition, Long> ends(Collection<Partition> written) {
-        return written.stream().collect(Collectors.toMap(Function.identity(), partition -> requireNonNull(ends.get(partition))));
+        return written.stream()
+                .collect(Collectors.toMap(Function.identity(), partition -> requireNonNull(ends.get(partition))));
     }
 
     @Override

@@ -44,7 +44,8 @@ record ReadBack(KafkaSettings kafka, TopicAdmin admin) {
                     }
                 }
                 if (System.nanoTime() - lastProgress > PATIENCE.toNanos()) {
-                    throw new KafkaException("the state topics could not be read back within " + Text.duration(PATIENCE));
+                    throw new KafkaException(
+                            "the state topics could not be read back within " + Text.duration(PATIENCE));
                 }
             }
         }
@@ -79,15 +80,23 @@ record ReadBack(KafkaSettings kafka, TopicAdmin admin) {
             }
         });
         if (!clusterUid.equals(owner.get())) {
-            throw new BadInputException(("the topics %s* at %s belong to another Kubernetes cluster (its kube-system has the UID %s, this one's has %s); "
-                    + "give each cluster its own %s, or delete the topics if that cluster is gone")
-                    .formatted(kafka.prefixed(""), kafka.bootstrapServers(), owner.get(), clusterUid, KafkaSettings.TOPIC_PREFIX.key()));
+            throw new BadInputException(
+                    ("the topics %s* at %s belong to another Kubernetes cluster (its kube-system has the UID %s, this one's has %s); "
+                                    + "give each cluster its own %s, or delete the topics if that cluster is gone")
+                            .formatted(
+                                    kafka.prefixed(""),
+                                    kafka.bootstrapServers(),
+                                    owner.get(),
+                                    clusterUid,
+                                    KafkaSettings.TOPIC_PREFIX.key()));
         }
     }
 
     private static Optional<String> clusterIn(byte @Nullable [] value) {
         try {
-            return value == null ? Optional.empty() : Optional.of(Codec.decode(Kinds.SOURCE, value).clusterUid());
+            return value == null
+                    ? Optional.empty()
+                    : Optional.of(Codec.decode(Kinds.SOURCE, value).clusterUid());
         } catch (UnreadableException garbage) {
             return Optional.empty();
         }

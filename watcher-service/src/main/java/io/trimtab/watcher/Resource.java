@@ -27,10 +27,16 @@ record Resource(Feed feed, ApiResource api, KubeRequest request, Projector proje
 
     Sighting project(JsonNode object) {
         try {
-            return Sighting.of(projector.project(api.group(), api.kind(), object).orElseThrow());
+            return Sighting.of(
+                    projector.project(api.group(), api.kind(), object).orElseThrow());
         } catch (MalformedException malformed) {
-            String node = feed == Feed.PODS ? object.path("spec").path("nodeName").stringValue("") : "";
-            return Sighting.malformed(feed.kind(), id(object.path("metadata")), node.isEmpty() ? null : node, String.valueOf(malformed.getMessage()));
+            String node =
+                    feed == Feed.PODS ? object.path("spec").path("nodeName").stringValue("") : "";
+            return Sighting.malformed(
+                    feed.kind(),
+                    id(object.path("metadata")),
+                    node.isEmpty() ? null : node,
+                    String.valueOf(malformed.getMessage()));
         }
     }
 
@@ -42,7 +48,8 @@ record Resource(Feed feed, ApiResource api, KubeRequest request, Projector proje
             case PODS -> Pod.id(namespace, name, metadata.path("uid").stringValue(""));
             case TOPOLOGIES -> Nrt.id(namespace, name);
             case NODES, NAMESPACES, CNRS, CRDS, PAUSE -> name;
-            default -> feed.kind().equals(Kinds.WORKLOAD) ? Workload.id(namespace, api.kind(), name) : namespace + "/" + name;
+            default ->
+                feed.kind().equals(Kinds.WORKLOAD) ? Workload.id(namespace, api.kind(), name) : namespace + "/" + name;
         };
     }
 }

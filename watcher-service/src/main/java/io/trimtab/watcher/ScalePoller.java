@@ -30,7 +30,8 @@ final class ScalePoller {
 
     /** The feeds that name targets, or say which kinds have a {@code /scale}. */
     private static final List<Feed> INPUTS = Stream.of(Feed.values())
-            .filter(feed -> feed != Feed.SCALES && List.of(Kinds.POD, Kinds.WORKLOAD, Kinds.VPA, Kinds.API).contains(feed.kind()))
+            .filter(feed -> feed != Feed.SCALES
+                    && List.of(Kinds.POD, Kinds.WORKLOAD, Kinds.VPA, Kinds.API).contains(feed.kind()))
             .toList();
 
     private final KubeClient kube;
@@ -67,7 +68,8 @@ final class ScalePoller {
 
     private Duration turn() {
         // While an input is listed anew its targets are known only in part, and none may be dropped.
-        Optional<String> waiting = shared.call(mirror -> INPUTS.stream().map(mirror::unsynced).filter(Objects::nonNull).findFirst());
+        Optional<String> waiting = shared.call(mirror ->
+                INPUTS.stream().map(mirror::unsynced).filter(Objects::nonNull).findFirst());
         if (waiting.isPresent()) {
             if (!listed) {
                 port.update(mirror -> mirror.broken(Feed.SCALES, waiting.get()));
@@ -136,7 +138,8 @@ final class ScalePoller {
     }
 
     private void publish(String id, Optional<Sighting> sighting) {
-        List<Message> messages = sighting.map(Sighting::records).orElseGet(() -> Sighting.tombstones(Kinds.WORKLOAD, id));
+        List<Message> messages =
+                sighting.map(Sighting::records).orElseGet(() -> Sighting.tombstones(Kinds.WORKLOAD, id));
         port.update(mirror -> mirror.put(Feed.SCALES, messages));
     }
 }

@@ -29,7 +29,11 @@ record ScaleTarget(String namespace, String apiVersion, String kind, String name
     }
 
     private static @Nullable ScaleTarget of(String namespace, @Nullable Owner owner) {
-        if (owner == null || Workload.BUILT_IN_KINDS.contains(owner.kind()) || owner.kind().isEmpty() || owner.name().isEmpty() || owner.apiVersion().equals("v1")) {
+        if (owner == null
+                || Workload.BUILT_IN_KINDS.contains(owner.kind())
+                || owner.kind().isEmpty()
+                || owner.name().isEmpty()
+                || owner.apiVersion().equals("v1")) {
             return null;
         }
         return new ScaleTarget(namespace, owner.apiVersion(), owner.kind(), owner.name());

@@ -54,9 +54,11 @@ final class ScaleTargets implements Observer {
         if (wanted == null) {
             Set<String> namespaces = vpas.stream().map(Shards::routeOf).collect(Collectors.toSet());
             var byId = new TreeMap<String, ScaleTarget>();
-            named.values().forEach(targets -> targets.values().stream().distinct()
-                    .filter(target -> namespaces.contains(target.namespace()))
-                    .forEach(target -> byId.putIfAbsent(target.workloadId(), target)));
+            named.values()
+                    .forEach(targets -> targets.values().stream()
+                            .distinct()
+                            .filter(target -> namespaces.contains(target.namespace()))
+                            .forEach(target -> byId.putIfAbsent(target.workloadId(), target)));
             wanted = List.copyOf(byId.values());
         }
         return wanted;

@@ -31,8 +31,11 @@ final class Scales {
      */
     Optional<Sighting> read(ScaleTarget target) {
         try {
-            return resources.computeIfAbsent(List.of(target.apiVersion(), target.kind()), absent -> resourceOf(target))
-                    .flatMap(resource -> kube.object(resource, target.namespace(), target.name()).subresource("scale").find())
+            return resources
+                    .computeIfAbsent(List.of(target.apiVersion(), target.kind()), absent -> resourceOf(target))
+                    .flatMap(resource -> kube.object(resource, target.namespace(), target.name())
+                            .subresource("scale")
+                            .find())
                     .map(scale -> Sighting.of(WorkloadProjection.ofScale(target.kind(), scale)));
         } catch (MalformedException malformed) {
             return Optional.of(unreadable(target, malformed));
@@ -47,12 +50,17 @@ final class Scales {
 
     private Optional<ApiResource> resourceOf(ScaleTarget target) {
         for (Api crd : crds) {
-            if (crd.kind().equals(target.kind()) && (target.apiVersion().isEmpty() || crd.group().equals(target.group()))) {
-                return crd.versions().stream().findFirst().filter(version -> crd.scale() != null)
+            if (crd.kind().equals(target.kind())
+                    && (target.apiVersion().isEmpty() || crd.group().equals(target.group()))) {
+                return crd.versions().stream()
+                        .findFirst()
+                        .filter(version -> crd.scale() != null)
                         .map(version -> new ApiResource(crd.group(), version, crd.plural(), crd.kind(), true));
             }
         }
         // An aggregated API has no CRD.
-        return target.group().isEmpty() ? Optional.empty() : kube.discover(target.apiVersion(), target.kind()).filter(ApiResource::namespaced);
+        return target.group().isEmpty()
+                ? Optional.empty()
+                : kube.discover(target.apiVersion(), target.kind()).filter(ApiResource::namespaced);
     }
 }

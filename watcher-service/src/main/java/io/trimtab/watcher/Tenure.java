@@ -76,7 +76,10 @@ final class Tenure implements AutoCloseable {
     }
 
     boolean fits(Layout current) {
-        return current.shards() == layout.shards() && Mirror.TOPICS.stream().allMatch(topic -> Objects.equals(current.topicIds().get(topic), layout.topicIds().get(topic)));
+        return current.shards() == layout.shards()
+                && Mirror.TOPICS.stream()
+                        .allMatch(topic -> Objects.equals(
+                                current.topicIds().get(topic), layout.topicIds().get(topic)));
     }
 
     /** Publishes what has changed, or markers when they are due. Empty unless the topics turn out to hold something else. */
@@ -90,7 +93,9 @@ final class Tenure implements AutoCloseable {
         }
         nextMarkers = System.nanoTime() + markerInterval.toNanos();
         Map<Partition, Long> starts = readBack.admin().startOffsets(partitions);
-        partitions.stream().filter(partition -> !Objects.equals(starts.get(partition), startOffsets.get(partition))).forEach(suspects::add);
+        partitions.stream()
+                .filter(partition -> !Objects.equals(starts.get(partition), startOffsets.get(partition)))
+                .forEach(suspects::add);
         startOffsets = starts;
         var expected = new TreeMap<Partition, Marker>();
         publish(shared.call(mirror -> {
@@ -108,7 +113,10 @@ final class Tenure implements AutoCloseable {
             return Optional.of("reading its topics back");
         }
         Set<String> forbidden = started.forbidden();
-        return shared.call(mirror -> Stream.of(Feed.values()).map(mirror::unsynced).filter(cause -> cause != null && !forbidden.contains(cause)).findFirst());
+        return shared.call(mirror -> Stream.of(Feed.values())
+                .map(mirror::unsynced)
+                .filter(cause -> cause != null && !forbidden.contains(cause))
+                .findFirst());
     }
 
     boolean isSynced(Feed feed) {

@@ -49,8 +49,17 @@ final class Watcher implements SmartLifecycle, Component {
         this.settings = settings;
         this.bus = bus;
         this.catalog = new Catalog(kube, settings);
-        this.leadership = new Leadership(kube, settings.get(Safety.NAMESPACE), Leadership.nameFor(bus.settings().prefixed("")), () -> bus.problem().isEmpty());
-        this.metrics = new WatcherMetrics(meters, leadership::isLeader, feed -> Optional.ofNullable(tenure).filter(current -> current.isSynced(feed)).isPresent());
+        this.leadership = new Leadership(
+                kube,
+                settings.get(Safety.NAMESPACE),
+                Leadership.nameFor(bus.settings().prefixed("")),
+                () -> bus.problem().isEmpty());
+        this.metrics = new WatcherMetrics(
+                meters,
+                leadership::isLeader,
+                feed -> Optional.ofNullable(tenure)
+                        .filter(current -> current.isSynced(feed))
+                        .isPresent());
         refuseOthersTopics();
     }
 
@@ -66,7 +75,9 @@ final class Watcher implements SmartLifecycle, Component {
             if (current != null) {
                 return current.problem();
             }
-            return leadership.isLeader() ? Optional.of(Objects.requireNonNullElse(failure, "taking over")) : Optional.empty();
+            return leadership.isLeader()
+                    ? Optional.of(Objects.requireNonNullElse(failure, "taking over"))
+                    : Optional.empty();
         });
     }
 

@@ -30,19 +30,33 @@ final class WatcherMetrics {
     private final Timer transactions;
 
     WatcherMetrics(MeterRegistry meters, BooleanSupplier leads, Predicate<Feed> synced) {
-        Gauge.builder("trimtab.watcher.leader", () -> leads.getAsBoolean() ? 1 : 0).description("1 on the replica that holds the Lease").register(meters);
+        Gauge.builder("trimtab.watcher.leader", () -> leads.getAsBoolean() ? 1 : 0)
+                .description("1 on the replica that holds the Lease")
+                .register(meters);
         for (Feed feed : EnumSet.complementOf(EnumSet.of(Feed.SOURCE))) {
             Tags kind = Tags.of("kind", feed.apiKind());
-            Gauge.builder("trimtab.watcher.synced", () -> synced.test(feed) ? 1 : 0).tags(kind).description("1 while this replica vouches for the kind").register(meters);
+            Gauge.builder("trimtab.watcher.synced", () -> synced.test(feed) ? 1 : 0)
+                    .tags(kind)
+                    .description("1 while this replica vouches for the kind")
+                    .register(meters);
             if (feed != Feed.SCALES) {
                 objects.put(feed, counter(meters, "objects", kind, "Objects listed, and changes to them seen"));
                 lists.put(feed, counter(meters, "lists", kind, "Full lists begun"));
                 failures.put(feed, counter(meters, "failures", kind, "Lists and watches that failed or expired"));
             }
         }
-        Mirror.TOPICS.forEach(topic -> records.put(topic, counter(meters, "records", Tags.of("topic", topic.suffix()), "Records and tombstones published, markers aside")));
-        readBacks = counter(meters, "read.backs", Tags.empty(), "Times that the watcher took over its topics and read them back");
-        transactions = Timer.builder("trimtab.watcher.publish").description("Time to publish one batch").register(meters);
+        Mirror.TOPICS.forEach(topic -> records.put(
+                topic,
+                counter(
+                        meters,
+                        "records",
+                        Tags.of("topic", topic.suffix()),
+                        "Records and tombstones published, markers aside")));
+        readBacks = counter(
+                meters, "read.backs", Tags.empty(), "Times that the watcher took over its topics and read them back");
+        transactions = Timer.builder("trimtab.watcher.publish")
+                .description("Time to publish one batch")
+                .register(meters);
     }
 
     void seen(Feed feed) {
@@ -71,6 +85,9 @@ final class WatcherMetrics {
     }
 
     private static Counter counter(MeterRegistry meters, String name, Tags tags, String description) {
-        return Counter.builder("trimtab.watcher." + name).tags(tags).description(description).register(meters);
+        return Counter.builder("trimtab.watcher." + name)
+                .tags(tags)
+                .description(description)
+                .register(meters);
     }
 }

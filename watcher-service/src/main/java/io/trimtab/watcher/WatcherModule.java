@@ -16,7 +16,9 @@ public final class WatcherModule implements ServiceModule {
 
     @Override
     public List<Setting<?>> settings() {
-        return Stream.of(WatcherSettings.ALL, KubeSettings.SETTINGS).flatMap(List::stream).toList();
+        return Stream.of(WatcherSettings.ALL, KubeSettings.SETTINGS)
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override

@@ -14,14 +14,29 @@ import java.util.List;
 
 /** The watcher's own settings, and those of other services that tell it what to read. */
 final class WatcherSettings {
-    static final Setting<List<String>> ANNOTATIONS = new Setting<>("trimtab.watcher.annotations", "", Values::list,
+    static final Setting<List<String>> ANNOTATIONS = new Setting<>(
+            "trimtab.watcher.annotations",
+            "",
+            Values::list,
             "Further annotation keys to publish, besides those that the services read by default. A key that ends in `*` is a prefix.");
-    static final Setting<Duration> MARKER_INTERVAL = new Setting<>("trimtab.watcher.marker-interval", "5s", Values::positiveDuration,
+    static final Setting<Duration> MARKER_INTERVAL = new Setting<>(
+            "trimtab.watcher.marker-interval",
+            "5s",
+            Values::positiveDuration,
             "How often each partition gets a sync marker. At most a third of `trimtab.safety.max-staleness` is used.");
-    static final Setting<Duration> SCALE_INTERVAL = new Setting<>("trimtab.watcher.scale-interval", "15s", Values::positiveDuration,
+    static final Setting<Duration> SCALE_INTERVAL = new Setting<>(
+            "trimtab.watcher.scale-interval",
+            "15s",
+            Values::positiveDuration,
             "How often the `/scale` of a custom workload is read. It cannot be watched.");
 
-    static final List<Setting<?>> ALL = List.of(ANNOTATIONS, MARKER_INTERVAL, SCALE_INTERVAL, AdmissionLeaseName.NAME, AdmissionLeaseName.NAMESPACE, Reclaimed.ANNOTATIONS);
+    static final List<Setting<?>> ALL = List.of(
+            ANNOTATIONS,
+            MARKER_INTERVAL,
+            SCALE_INTERVAL,
+            AdmissionLeaseName.NAME,
+            AdmissionLeaseName.NAMESPACE,
+            Reclaimed.ANNOTATIONS);
 
     private WatcherSettings() {}
 
@@ -33,6 +48,8 @@ final class WatcherSettings {
     }
 
     static Duration markerInterval(Settings settings) {
-        return Collections.min(List.of(settings.get(MARKER_INTERVAL), settings.get(Safety.MAX_STALENESS).dividedBy(3)));
+        return Collections.min(List.of(
+                settings.get(MARKER_INTERVAL),
+                settings.get(Safety.MAX_STALENESS).dividedBy(3)));
     }
 }

@@ -13,7 +13,8 @@ class BackoffTest {
 
     @Test
     void growsToALimitAndStartsOverAfterASuccess() {
-        List<Duration> pauses = Stream.generate(() -> backoff.next(Optional.empty())).limit(100).toList();
+        List<Duration> pauses =
+                Stream.generate(() -> backoff.next(Optional.empty())).limit(100).toList();
         backoff.reset();
 
         assertThat(pauses.get(0)).isBetween(Duration.ofMillis(100), Duration.ofMillis(200));

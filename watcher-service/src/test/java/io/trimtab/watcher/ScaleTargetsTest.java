@@ -22,7 +22,8 @@ class ScaleTargetsTest {
             a node,                    shop,  v1,             Node,       false
             in a namespace with no VPA, other, example.com/v1, Widget,     false
             """)
-    void pollsTheOwnersThatTheUpdaterCanMeet(String name, String namespace, String apiVersion, String kind, boolean polled) {
+    void pollsTheOwnersThatTheUpdaterCanMeet(
+            String name, String namespace, String apiVersion, String kind, boolean polled) {
         targets.seen(Feed.VPAS, vpa(null));
         targets.seen(Feed.REPLICA_SETS, ownedBy(namespace, new Owner(apiVersion, kind, "w", "")));
 
@@ -48,6 +49,7 @@ class ScaleTargetsTest {
     }
 
     private static Sighting vpa(Owner target) {
-        return Sighting.of(new Vpa("shop", "v", "", null, 1, target, null, null, null, List.of(), List.of(), null, List.of()));
+        return Sighting.of(
+                new Vpa("shop", "v", "", null, 1, target, null, null, null, List.of(), List.of(), null, List.of()));
     }
 }

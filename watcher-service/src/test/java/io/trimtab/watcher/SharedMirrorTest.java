@@ -22,7 +22,8 @@ class SharedMirrorTest {
 
     @Test
     void aFeedIsSlowedToThePublishersPaceAndLosesNothing() {
-        CompletableFuture<Void> feed = CompletableFuture.runAsync(() -> IntStream.range(0, 20_000).forEach(this::put));
+        CompletableFuture<Void> feed =
+                CompletableFuture.runAsync(() -> IntStream.range(0, 20_000).forEach(this::put));
 
         var batches = new ArrayList<Integer>();
         await().pollInterval(Duration.ofMillis(20)).until(() -> {
@@ -48,10 +49,14 @@ class SharedMirrorTest {
             throw new OutOfMemoryError("no room");
         });
 
-        await().dontCatchUncaughtExceptions().untilAsserted(() -> assertThatThrownBy(() -> shared.take(Duration.ZERO, Duration.ZERO)).hasRootCauseMessage("no room"));
+        await().dontCatchUncaughtExceptions()
+                .untilAsserted(() -> assertThatThrownBy(() -> shared.take(Duration.ZERO, Duration.ZERO))
+                        .hasRootCauseMessage("no room"));
     }
 
     private void put(int number) {
-        port.update(mirror -> mirror.put(Feed.NAMESPACES, Sighting.of(new Namespace("ns" + number, Map.of(), Map.of())).records()));
+        port.update(mirror -> mirror.put(
+                Feed.NAMESPACES,
+                Sighting.of(new Namespace("ns" + number, Map.of(), Map.of())).records()));
     }
 }

@@ -49,7 +49,8 @@ final class QuickReader {
     /** Null if it gave up, which leaves the parser of no further use. */
     static <T> @Nullable T read(Class<T> type, JsonParser parser) {
         try {
-            return type.cast(READERS.computeIfAbsent(type, QuickReader::readerOf).read(parser));
+            return type.cast(
+                    READERS.computeIfAbsent(type, QuickReader::readerOf).read(parser));
         } catch (Unusual | JacksonException | DateTimeParseException unusual) {
             return null;
         }
@@ -61,18 +62,27 @@ final class QuickReader {
             if (generic.getRawType() == List.class) {
                 return listOf(readerOf(arguments[0]));
             }
-            return generic.getRawType() == Map.class && arguments[0] == String.class ? mapOf(readerOf(arguments[1])) : GIVES_UP;
+            return generic.getRawType() == Map.class && arguments[0] == String.class
+                    ? mapOf(readerOf(arguments[1]))
+                    : GIVES_UP;
         }
         if (type instanceof Class<?> record && record.isRecord() && !isTuned(record)) {
             return new RecordReader(record);
         }
         return switch (type.getTypeName()) {
-            case "java.lang.String" -> parser -> at(JsonToken.VALUE_STRING, parser).getString();
-            case "java.time.Instant" -> parser -> Timestamps.parse(at(JsonToken.VALUE_STRING, parser).getString());
-            case "int", "java.lang.Integer" -> parser -> at(JsonToken.VALUE_NUMBER_INT, parser).getIntValue();
-            case "long", "java.lang.Long" -> parser -> at(JsonToken.VALUE_NUMBER_INT, parser).getLongValue();
+            case "java.lang.String" ->
+                parser -> at(JsonToken.VALUE_STRING, parser).getString();
+            case "java.time.Instant" ->
+                parser -> Timestamps.parse(at(JsonToken.VALUE_STRING, parser).getString());
+            case "int", "java.lang.Integer" ->
+                parser -> at(JsonToken.VALUE_NUMBER_INT, parser).getIntValue();
+            case "long", "java.lang.Long" ->
+                parser -> at(JsonToken.VALUE_NUMBER_INT, parser).getLongValue();
             case "boolean" -> JsonParser::getBooleanValue;
-            default -> type instanceof Class<?> choice && choice.isEnum() ? parser -> Json.MAPPER.readValue(at(JsonToken.VALUE_STRING, parser), choice) : GIVES_UP;
+            default ->
+                type instanceof Class<?> choice && choice.isEnum()
+                        ? parser -> Json.MAPPER.readValue(at(JsonToken.VALUE_STRING, parser), choice)
+                        : GIVES_UP;
         };
     }
 
@@ -132,11 +142,14 @@ final class QuickReader {
             for (int i = 0; i < parts.length; i++) {
                 positions.put(parts[i].getName(), i);
                 readers[i] = readerOf(parts[i].getGenericType());
-                whenAbsent[i] = parts[i].getType() == List.class ? List.of() : parts[i].getType() == Map.class ? Map.of() : null;
+                whenAbsent[i] = parts[i].getType() == List.class
+                        ? List.of()
+                        : parts[i].getType() == Map.class ? Map.of() : null;
                 required[i] = !parts[i].getAnnotatedType().isAnnotationPresent(Nullable.class);
             }
             try {
-                constructor = type.getConstructor(Stream.of(parts).map(RecordComponent::getType).toArray(Class<?>[]::new));
+                constructor = type.getConstructor(
+                        Stream.of(parts).map(RecordComponent::getType).toArray(Class<?>[]::new));
                 // Spares an access check at each call.
                 constructor.setAccessible(true);
             } catch (NoSuchMethodException notPublic) {

@@ -26,18 +26,30 @@ class QuickReaderTest {
             Lease     | coordination.k8s.io | {'metadata':{'name':'l'},'spec':{'renewTime':'2030-01-02T03:04:05.678901Z'}}
             """)
     void readsWhatTheWatcherWrites(String kind, String group, String object) {
-        Stored written = new Projector(new KeptAnnotations(List.of()), "default").project(group, kind, Json.MAPPER.readTree(object.replace('\'', '"'))).orElseThrow();
+        Stored written = new Projector(new KeptAnnotations(List.of()), "default")
+                .project(group, kind, Json.MAPPER.readTree(object.replace('\'', '"')))
+                .orElseThrow();
 
-        assertThat((Object) quick(written.getClass(), Json.MAPPER.writeValueAsString(written))).isEqualTo(written);
+        assertThat((Object) quick(written.getClass(), Json.MAPPER.writeValueAsString(written)))
+                .isEqualTo(written);
     }
 
     @Test
     void passesOverFieldsOfALaterRelease() {
-        assertThat(quick(Lease.class, "{'later':{'name':[1]}," + LEASE + "}")).isEqualTo(new Lease("a", "b", null, null));
+        assertThat(quick(Lease.class, "{'later':{'name':[1]}," + LEASE + "}"))
+                .isEqualTo(new Lease("a", "b", null, null));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'name':'b'}", "{'namespace':1,'name':'b'}", "{" + LEASE + ",'created':null}", "{" + LEASE + ",'created':'soon'}", "{" + LEASE, "[]"})
+    @ValueSource(
+            strings = {
+                "{'name':'b'}",
+                "{'namespace':1,'name':'b'}",
+                "{" + LEASE + ",'created':null}",
+                "{" + LEASE + ",'created':'soon'}",
+                "{" + LEASE,
+                "[]"
+            })
     void leavesAnythingUnusualToTheMapper(String json) {
         assertThat(quick(Lease.class, json)).isNull();
     }

@@ -45,7 +45,14 @@ public enum Feed {
             case PODS -> Kinds.POD;
             case NODES -> Kinds.NODE;
             case NAMESPACES -> Kinds.NAMESPACE;
-            case DEPLOYMENTS, REPLICA_SETS, STATEFUL_SETS, DAEMON_SETS, REPLICATION_CONTROLLERS, JOBS, CRON_JOBS, SCALES -> Kinds.WORKLOAD;
+            case DEPLOYMENTS,
+                    REPLICA_SETS,
+                    STATEFUL_SETS,
+                    DAEMON_SETS,
+                    REPLICATION_CONTROLLERS,
+                    JOBS,
+                    CRON_JOBS,
+                    SCALES -> Kinds.WORKLOAD;
             case LIMIT_RANGES -> Kinds.LIMIT_RANGE;
             case QUOTAS -> Kinds.QUOTA;
             case ADMISSION_LEASE -> Kinds.LEASE;

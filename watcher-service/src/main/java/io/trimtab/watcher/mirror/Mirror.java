@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Mirror {
-    public static final List<Topic> TOPICS = Stream.of(Topic.values()).filter(Topic::hasMarkers).toList();
+    public static final List<Topic> TOPICS =
+            Stream.of(Topic.values()).filter(Topic::hasMarkers).toList();
 
     private final int shards;
     private final InstantSource clock;
@@ -54,13 +55,18 @@ public final class Mirror {
     }
 
     public List<Partition> partitions() {
-        return TOPICS.stream().flatMap(topic -> topic.partitions(shards).stream()).toList();
+        return TOPICS.stream()
+                .flatMap(topic -> topic.partitions(shards).stream())
+                .toList();
     }
 
     /** The first thing to publish: a predecessor's word no longer holds, and the records have not been counted yet. */
     public List<Write> takingOver() {
         return partitions().stream()
-                .map(partition -> new Write(partition, Marker.uncounted(clock.instant(), shards, states.unsynced(partition.topic())).toMessage(partition)))
+                .map(partition -> new Write(
+                        partition,
+                        Marker.uncounted(clock.instant(), shards, states.unsynced(partition.topic()))
+                                .toMessage(partition)))
                 .toList();
     }
 
@@ -207,7 +213,8 @@ public final class Mirror {
         marked.put(topic, unsynced);
         Instant now = clock.instant();
         for (Partition partition : topic.partitions(shards)) {
-            writes.add(new Write(partition, digest(partition).marker(now, shards, unsynced).toMessage(partition)));
+            writes.add(new Write(
+                    partition, digest(partition).marker(now, shards, unsynced).toMessage(partition)));
         }
     }
 
@@ -220,7 +227,8 @@ public final class Mirror {
         for (Feed feed : Feed.values()) {
             if (key.is(feed.kind())) {
                 return partition.equals(partition.topic().partitionFor(key.route(), shards))
-                        && Routing.of(feed.kind(), key.id(), key.route()).contains(new Routing.Address(partition.topic(), key));
+                        && Routing.of(feed.kind(), key.id(), key.route())
+                                .contains(new Routing.Address(partition.topic(), key));
             }
         }
         return false;

@@ -19,13 +19,20 @@ import org.jspecify.annotations.Nullable;
  * @param object null for a malformed one
  * @param problem what is malformed; else empty
  */
-public record Sighting(Kind<?> kind, String id, @Nullable String podNode, @Nullable Stored object, String problem) {
+public record Sighting(
+        Kind<?> kind,
+        String id,
+        @Nullable String podNode,
+        @Nullable Stored object,
+        String problem) {
     /** Below a broker's default limit, so that one huge object cannot stop the publishing of all others. */
     private static final int MOST_BYTES = 900_000;
+
     private static final int LONGEST_PROBLEM = 1000;
 
     public static Sighting of(Stored object) {
-        return new Sighting(Kinds.of(object), object.id(), object instanceof Pod pod ? pod.nodeName() : null, object, "");
+        return new Sighting(
+                Kinds.of(object), object.id(), object instanceof Pod pod ? pod.nodeName() : null, object, "");
     }
 
     public static Sighting malformed(Kind<?> kind, String id, @Nullable String podNode, String problem) {
@@ -34,7 +41,11 @@ public record Sighting(Kind<?> kind, String id, @Nullable String podNode, @Nulla
 
     public List<Message> records() {
         byte[] value = object == null ? Codec.encodeInvalid(problem) : Codec.encode(object);
-        return messages(value.length <= MOST_BYTES ? value : Codec.encodeInvalid("its record would take %d bytes, and %d is the limit".formatted(value.length, MOST_BYTES)));
+        return messages(
+                value.length <= MOST_BYTES
+                        ? value
+                        : Codec.encodeInvalid("its record would take %d bytes, and %d is the limit"
+                                .formatted(value.length, MOST_BYTES)));
     }
 
     public List<Message> tombstones() {

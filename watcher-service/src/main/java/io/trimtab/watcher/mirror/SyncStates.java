@@ -1,6 +1,5 @@
 package io.trimtab.watcher.mirror;
 
-
 import io.trimtab.common.bus.Topic;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,7 +57,10 @@ final class SyncStates {
 
     /** Says whether any feed has caught up. */
     boolean settle(Instant now) {
-        List<Feed> quiet = catchingUp.entrySet().stream().filter(entry -> !entry.getValue().plus(QUIET).isAfter(now)).map(Map.Entry::getKey).toList();
+        List<Feed> quiet = catchingUp.entrySet().stream()
+                .filter(entry -> !entry.getValue().plus(QUIET).isAfter(now))
+                .map(Map.Entry::getKey)
+                .toList();
         quiet.forEach(this::live);
         return !quiet.isEmpty();
     }
@@ -79,7 +81,8 @@ final class SyncStates {
         causes.put(feed, cause);
     }
 
-    @Nullable String causeOf(Feed feed) {
+    @Nullable
+    String causeOf(Feed feed) {
         String own = causes.get(feed);
         if (absent.contains(feed)) {
             return causes.getOrDefault(Feed.CRDS, own);

@@ -73,12 +73,17 @@ class MirrorTest {
         list(Feed.PODS, Sighting.malformed(Kinds.POD, "shop/a/1", "n1", "spec: expected a map"));
 
         assertThat(records()).containsExactly("+Pod:shop:shop/a/1", "+Pod:n1:shop/a/1");
-        assertThatThrownBy(() -> Codec.decode(Kinds.POD, latest("Pod:n1:shop/a/1").value())).hasMessage("spec: expected a map");
+        assertThatThrownBy(
+                        () -> Codec.decode(Kinds.POD, latest("Pod:n1:shop/a/1").value()))
+                .hasMessage("spec: expected a map");
     }
 
     @Test
     void anObjectTooLargeForKafkaIsPublishedAsUnreadable() {
-        byte[] value = Sighting.of(new Pause("x".repeat(1_000_000), null)).records().get(0).value();
+        byte[] value = Sighting.of(new Pause("x".repeat(1_000_000), null))
+                .records()
+                .get(0)
+                .value();
 
         assertThatThrownBy(() -> Codec.decode(Kinds.PAUSE, value)).hasMessageContaining("900000 is the limit");
     }
@@ -161,7 +166,8 @@ class MirrorTest {
         mirror.drain();
         takeOver(shards);
         for (int step = 0; step <= 40; step++) {
-            Sighting quota = Sighting.of(new Quota("ns" + random.nextInt(8), "q", random.nextBoolean(), Map.of(), Map.of()));
+            Sighting quota =
+                    Sighting.of(new Quota("ns" + random.nextInt(8), "q", random.nextBoolean(), Map.of(), Map.of()));
             switch (step == 40 ? 0 : random.nextInt(8)) {
                 case 0 -> {
                     cluster.remove(quota.id());
@@ -190,10 +196,14 @@ class MirrorTest {
             if (!key.is(Marker.KIND)) {
                 digest.put(key, delivery.value());
             } else if (Codec.decode(Marker.KIND, delivery.value()).isCounted()) {
-                assertThat(digest.matches(Codec.decode(Marker.KIND, delivery.value()))).isTrue();
+                assertThat(digest.matches(Codec.decode(Marker.KIND, delivery.value())))
+                        .isTrue();
             }
         }
-        assertThat(read.values().stream().flatMap(digest -> digest.keys().stream()).map(RecordKey::id)).containsExactlyInAnyOrderElementsOf(cluster.keySet());
+        assertThat(read.values().stream()
+                        .flatMap(digest -> digest.keys().stream())
+                        .map(RecordKey::id))
+                .containsExactlyInAnyOrderElementsOf(cluster.keySet());
     }
 
     private void takeOver(int shards) {
@@ -221,21 +231,38 @@ class MirrorTest {
     private List<String> records() {
         List<Write> writes = mirror.drain();
         append(writes);
-        return writes.stream().map(Write::message).filter(message -> !message.key().is(Marker.KIND)).map(message -> (message.value() == null ? "-" : "+") + message.key().text()).toList();
+        return writes.stream()
+                .map(Write::message)
+                .filter(message -> !message.key().is(Marker.KIND))
+                .map(message ->
+                        (message.value() == null ? "-" : "+") + message.key().text())
+                .toList();
     }
 
     private void append(List<Write> writes) {
-        writes.forEach(write -> log.add(new Delivery(write.partition(), log.size(), now, write.message().key().text(), write.message().value())));
+        writes.forEach(write -> log.add(new Delivery(
+                write.partition(),
+                log.size(),
+                now,
+                write.message().key().text(),
+                write.message().value())));
     }
 
     private Delivery latest(String key) {
-        return log.stream().filter(delivery -> delivery.key().equals(key)).reduce((first, second) -> second).orElseThrow();
+        return log.stream()
+                .filter(delivery -> delivery.key().equals(key))
+                .reduce((first, second) -> second)
+                .orElseThrow();
     }
 
     /** By the last marker that was written, with no periodic one to help. */
     private Map<String, String> unsynced(Topic topic) {
         records();
-        Delivery marker = log.stream().filter(delivery -> delivery.partition().topic() == topic && delivery.key().startsWith("Marker:")).reduce((first, second) -> second).orElseThrow();
+        Delivery marker = log.stream()
+                .filter(delivery ->
+                        delivery.partition().topic() == topic && delivery.key().startsWith("Marker:"))
+                .reduce((first, second) -> second)
+                .orElseThrow();
         try {
             return Codec.decode(Marker.KIND, marker.value()).unsynced();
         } catch (UnreadableException unreadable) {

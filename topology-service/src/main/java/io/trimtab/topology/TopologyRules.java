@@ -73,6 +73,10 @@ public final class TopologyRules implements Rules {
         return rules;
     }
 
+    Nodes nodes() {
+        return nodes;
+    }
+
     /** Empty on a standby. */
     Optional<Extender> extender() {
         return leads() ? Optional.of(new Extender(nodes, claims, filteredPods)) : Optional.empty();

@@ -2,6 +2,7 @@ package io.trimtab.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import io.trimtab.common.action.Target;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Report;
@@ -35,9 +36,9 @@ import org.jspecify.annotations.Nullable;
 final class CellLedger {
     private final TopologyConfig config;
     private final View view;
-    private final Map<String, Reservation> open = new HashMap<>();
+    private final Map<Target, Reservation> open = new HashMap<>();
     /** Pods that are still on the node, and whose reservation has ended or was never needed. */
-    private final Set<String> ended = new HashSet<>();
+    private final Set<Target> ended = new HashSet<>();
 
     private Basis latest;
     /** The number of the report that the last update saw. */
@@ -71,8 +72,8 @@ final class CellLedger {
         this.latest = new Basis(0, Cells.free(report), now);
     }
 
-    /** @param occupants all of the node's, by {@link Occupant#identity} */
-    void update(Report report, Set<String> offeredByNode, Map<String, Occupant> occupants, Instant now) {
+    /** @param occupants all of the node's */
+    void update(Report report, Set<String> offeredByNode, Map<Target, Occupant> occupants, Instant now) {
         offered = offeredByNode;
         accept(report, now);
         follow(occupants);
@@ -87,12 +88,12 @@ final class CellLedger {
         return nextTimeout;
     }
 
-    boolean reservesFor(String identity) {
+    boolean reservesFor(Target identity) {
         return !open.isEmpty() && open.containsKey(identity);
     }
 
     /** @param leftOut a pod never counts against itself */
-    Cells free(@Nullable String leftOut) {
+    Cells free(@Nullable Target leftOut) {
         if (open.isEmpty()) {
             return latest.free();
         }
@@ -101,7 +102,7 @@ final class CellLedger {
         var left = new TreeMap<Long, Cells>(Map.of(latest.number(), latest.free()));
         charged.values().forEach(reservation -> left.put(reservation.basis.number(), reservation.basis.free()));
         for (Occupant occupant : Occupant.inOrder(charged.values().stream().map(reservation -> reservation.occupant).toList())) {
-            Reservation reservation = requireNonNull(charged.get(Occupant.identity(occupant.pod())));
+            Reservation reservation = requireNonNull(charged.get(Target.of(occupant.pod())));
             NavigableMap<Long, Cells> unaware = left.headMap(reservation.basis.number(), true);
             Cells taken = reservation.taken != null ? reservation.taken : take(occupant.pod(), lowest(unaware.values()));
             if (taken != null) {
@@ -126,7 +127,7 @@ final class CellLedger {
         }
     }
 
-    private void follow(Map<String, Occupant> occupants) {
+    private void follow(Map<Target, Occupant> occupants) {
         ended.retainAll(occupants.keySet());
         // A pod whose record cannot be read is not gone.
         open.entrySet().removeIf(entry -> !occupants.containsKey(entry.getKey()) && view.unknown(Kinds.POD, entry.getValue().occupant.pod().id()) == null);
@@ -147,11 +148,11 @@ final class CellLedger {
     }
 
     private void settle(Collection<Occupant> occupants, Instant now) {
-        Optional<Set<String>> counted = counted(occupants);
+        Optional<Set<Target>> counted = counted(occupants);
         for (Reservation reservation : List.copyOf(open.values())) {
             Occupant occupant = reservation.occupant;
             boolean judged = counted.isPresent() && isCandidate(occupant);
-            if (judged && counted.get().contains(Occupant.identity(occupant.pod()))) {
+            if (judged && counted.get().contains(Target.of(occupant.pod()))) {
                 // Names are reused: a report from before the pod has counted its predecessor.
                 if (reservation.knownBefore == latest.number() && occupant.mayHaveArrivedAfter(latest.seen())) {
                     timeOut(reservation, now);
@@ -170,10 +171,10 @@ final class CellLedger {
     }
 
     /** The pods that the fingerprint names, if it matches. */
-    private Optional<Set<String>> counted(Collection<Occupant> occupants) {
+    private Optional<Set<Target>> counted(Collection<Occupant> occupants) {
         return Optional.ofNullable(latest.free().report().fingerprint())
                 .flatMap(fingerprint -> Fingerprint.counted(fingerprint, Occupant.inOrder(occupants).stream().filter(this::isCandidate).map(Occupant::pod).toList()))
-                .map(pods -> pods.stream().map(Occupant::identity).collect(Collectors.toSet()));
+                .map(pods -> pods.stream().map(Target::of).collect(Collectors.toSet()));
     }
 
     private boolean isCandidate(Occupant occupant) {
@@ -194,7 +195,7 @@ final class CellLedger {
     }
 
     private void end(Reservation reservation) {
-        String identity = Occupant.identity(reservation.occupant.pod());
+        Target identity = Target.of(reservation.occupant.pod());
         open.remove(identity);
         ended.add(identity);
     }

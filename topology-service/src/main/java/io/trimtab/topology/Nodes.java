@@ -1,5 +1,6 @@
 package io.trimtab.topology;
 
+import io.trimtab.common.action.Target;
 import io.trimtab.common.model.Interner;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Node;
@@ -70,11 +71,10 @@ final class Nodes {
         return OptionalInt.of(gone.number);
     }
 
-    /** By {@link Occupant#identity}. */
-    Map<String, Occupant> occupants(String node) {
-        var occupants = new HashMap<String, Occupant>();
-        view.find(Occupant.BY_NODE, node).forEach(pod -> occupants.put(Occupant.identity(pod), new Occupant(pod, null)));
-        claims.apply(node).forEach(claim -> occupants.put(Occupant.identity(claim.pod()), new Occupant(claim.pod(), claim.placedAt())));
+    Map<Target, Occupant> occupants(String node) {
+        var occupants = new HashMap<Target, Occupant>();
+        view.find(Occupant.BY_NODE, node).forEach(pod -> occupants.put(Target.of(pod), new Occupant(pod, null)));
+        claims.apply(node).forEach(claim -> occupants.put(Target.of(claim.pod()), new Occupant(claim.pod(), claim.placedAt())));
         return occupants;
     }
 

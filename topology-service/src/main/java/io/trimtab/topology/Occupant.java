@@ -26,11 +26,6 @@ record Occupant(Pod pod, @Nullable Instant claimedAt) {
         return pod.nodeName() != null || !pod.scheduling().gates().isEmpty() ? pod.nodeName() : pod.annotations().get(Placed.ON);
     }
 
-    /** Tells pods apart without building a string, where they have UIDs. */
-    static String identity(Pod pod) {
-        return pod.uid().isEmpty() ? pod.fullName() : pod.uid();
-    }
-
     /** In the order in which the kubelet admits them. */
     static List<Occupant> inOrder(Collection<Occupant> occupants) {
         record Ranked(Occupant occupant, boolean unbound, Instant arrival, String name) {}

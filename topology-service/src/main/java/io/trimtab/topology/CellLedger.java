@@ -88,8 +88,12 @@ final class CellLedger {
         return nextTimeout;
     }
 
+    boolean isEmpty() {
+        return open.isEmpty();
+    }
+
     boolean reservesFor(Target identity) {
-        return !open.isEmpty() && open.containsKey(identity);
+        return open.containsKey(identity);
     }
 
     /** @param leftOut a pod never counts against itself */

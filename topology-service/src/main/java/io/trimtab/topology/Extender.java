@@ -33,15 +33,12 @@ final class Extender {
         var reasons = new ArrayList<String>(names.size());
         for (String name : names) {
             NodeState node = nodes.get(name, now);
+            String refusal = node == null ? UNSEEN : node.refusal(filtered.applicant);
+            reasons.add(refusal == null ? "" : refusal);
             if (node == null) {
                 filtered.refusedUnseen = true;
-                reasons.add(UNSEEN);
-            } else if (node.admit(filtered.applicant) instanceof Fit.Miss miss) {
-                filtered.refused.set(node.number);
-                reasons.add(miss.reason());
             } else {
-                filtered.passed.set(node.number);
-                reasons.add("");
+                (refusal == null ? filtered.passed : filtered.refused).set(node.number);
             }
         }
         filteredPods.put(filtered);
@@ -54,7 +51,7 @@ final class Extender {
         return names.stream()
                 .map(name -> {
                     NodeState node = nodes.get(name, now);
-                    return node == null || !node.admit(applicant).fits() ? 0 : node.score(applicant) / SCALE;
+                    return node == null || node.refusal(applicant) != null ? 0 : node.score(applicant) / SCALE;
                 })
                 .toList();
     }
@@ -80,8 +77,9 @@ final class Extender {
         }
         // The cluster's own record of the pod outranks what a caller says of it.
         Applicant applicant = known == null ? filtered.applicant : Applicant.of(known, nodes.config, nodes.view);
-        if (node.admit(applicant) instanceof Fit.Miss miss) {
-            return refuse("the pod no longer fits %s: %s".formatted(nodeName, miss.message()));
+        String refusal = node.refusal(applicant);
+        if (refusal != null) {
+            return refuse("the pod no longer fits %s: %s".formatted(nodeName, node.fit(applicant) instanceof Fit.Miss miss ? miss.message() : refusal));
         }
         Answer dryRun = filtered.dryRuns.get(nodeName);
         if (dryRun != null) {

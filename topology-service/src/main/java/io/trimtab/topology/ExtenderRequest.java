@@ -138,7 +138,7 @@ final class ExtenderRequest {
     }
 
     private static Reply answer(int nodes, Consumer<JsonGenerator> writer) {
-        var out = new ByteArrayOutputStream(64 + 32 * nodes);
+        var out = new ByteArrayOutputStream(64 + 64 * nodes);
         try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), out)) {
             writer.accept(json);
         }

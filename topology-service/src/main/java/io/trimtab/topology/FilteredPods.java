@@ -160,7 +160,7 @@ final class FilteredPods {
         if (isNew && filtered.refusedUnseen && !filtered.passed.get(node.number)) {
             filtered.refused.set(node.number);
         }
-        if (!filtered.refused.get(node.number) || !node.admit(filtered.applicant).fits()) {
+        if (!filtered.refused.get(node.number) || node.refusal(filtered.applicant) != null) {
             return false;
         }
         filtered.retry = new Command.RetryPod(node.name, now);

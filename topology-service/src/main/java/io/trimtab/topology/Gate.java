@@ -176,9 +176,8 @@ final class Gate {
                 continue;
             }
             String miss = waiting.checks.exclusion(node);
-            if (miss == null) {
-                miss = state.admit(waiting.applicant) instanceof Fit.Miss numa ? numa.reason() : waiting.checks.shortage(node, state.requested());
-            }
+            miss = miss != null ? miss : state.refusal(waiting.applicant);
+            miss = miss != null ? miss : waiting.checks.shortage(node, state.requested());
             int score = miss == null ? state.score(waiting.applicant) : -1;
             if (score > bestScore || (best != null && score == bestScore && name.compareTo(best.name) < 0)) {
                 best = state;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One node's answers, cached until something on that node changes or a reservation times out. */
 final class NodeState {
-    private static final Fit.Miss CNR_TAINTED = new Fit.Miss("the node's CNR is tainted against reclaimed pods");
+    private static final String CNR_TAINTED = "the node's CNR is tainted against reclaimed pods";
 
     final String name;
     /** Small and dense, so that a set of nodes fits a bit set. A deleted node's number is used again. */
@@ -37,6 +37,7 @@ final class NodeState {
     private @Nullable Cells free;
     private @Nullable CellLedger ledger;
     private Fit.@Nullable Miss unreadable;
+    private boolean reserves;
     private boolean closedToReclaimed;
     private @Nullable Map<String, Long> requested;
     private Instant lastArrival = Instant.EPOCH;
@@ -52,9 +53,12 @@ final class NodeState {
         return unreadable != null ? unreadable : nodes.config.filter().fit(applicant.demand(), offered, freeFor(applicant));
     }
 
-    /** As {@link #fit}, for a pod that is to be sent there. */
-    Fit admit(Applicant applicant) {
-        return applicant.reclaimed() && closedToReclaimed ? CNR_TAINTED : fit(applicant);
+    /** Why the pod may not be sent there, in words that many nodes share, or null if it may. */
+    @Nullable String refusal(Applicant applicant) {
+        if (unreadable != null) {
+            return unreadable.reason();
+        }
+        return applicant.reclaimed() && closedToReclaimed ? CNR_TAINTED : nodes.config.filter().refusal(applicant.demand(), offered, freeFor(applicant));
     }
 
     int score(Applicant applicant) {
@@ -63,7 +67,7 @@ final class NodeState {
 
     /** Null for a node with no report. */
     @Nullable Cells freeFor(Applicant applicant) {
-        return ledger != null && ledger.reservesFor(applicant.identity()) ? ledger.free(applicant.identity()) : free;
+        return reserves && ledger != null && ledger.reservesFor(applicant.identity()) ? ledger.free(applicant.identity()) : free;
     }
 
     /** What its unfinished pods request together, with their count as {@code pods}. */
@@ -142,5 +146,6 @@ final class NodeState {
         }
         ledger.update(report, offered, nodes.occupants(name), now);
         free = ledger.free(null);
+        reserves = !ledger.isEmpty();
     }
 }

@@ -1,5 +1,7 @@
 package io.trimtab.topology;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.trimtab.common.Json;
 import io.trimtab.common.action.Placed;
 import io.trimtab.common.model.Cnr;
@@ -86,7 +88,10 @@ final class Fixtures {
     static NodeFit fit(Settings settings, Pod pod, Stored... objects) {
         Store view = Manifests.view(List.of(objects));
         view.put(node("n1"));
-        return TopologyService.from(settings).fit(pod, view, NOW).get(0);
+        NodeFit fit = TopologyService.from(settings).fit(pod, view, NOW).get(0);
+        var nodes = new Nodes(TopologyConfig.from(settings), view, node -> List.of());
+        assertThat(nodes.get("n1", NOW).refusal(Applicant.of(pod, nodes.config, view))).as("the short cut agrees").isEqualTo(fit.fit() instanceof Fit.Miss miss ? miss.reason() : null);
+        return fit;
     }
 
     /** The cells, or what is short. */

@@ -48,7 +48,7 @@ final class Admission {
         long set = CellSearch.first(before, needs, width, cells -> (tied & ~cells) == 0 && (cells & ~allowed) == 0);
         if (set == 0) {
             return new Fit.Miss(
-                    "no NUMA room for " + unit.label(), () -> new Shortfall(unit, before, width, tied).explain());
+                    unit.noRoom(), () -> new Shortfall(unit, before, width, tied).explain());
         }
         take(unit, set, needs);
         return null;

@@ -20,12 +20,17 @@ public final class Cells {
     private final Report report;
     private final String[] resources;
     private final int count;
+    // Copied from the report, which is then not fetched from memory.
+    final Report.Policy policy;
+    final Report.Scope scope;
     private final long[] amounts;
 
     private Cells(Report report, String[] resources, long[] amounts) {
         this.report = report;
         this.resources = resources;
         this.count = report.cells().size();
+        this.policy = report.policy();
+        this.scope = report.scope();
         this.amounts = amounts;
     }
 
@@ -92,6 +97,19 @@ public final class Cells {
             }
         }
         return aligned;
+    }
+
+    /** Whether one cell holds all of the unit's needs. Allocates nothing. */
+    boolean oneHolds(Unit unit) {
+        long holding = -1L >>> (Long.SIZE - count);
+        for (int i = 0; i < unit.aligned().size(); i++) {
+            Need need = unit.aligned().get(i);
+            int row = row(need.resource());
+            for (int cell = 0; row >= 0 && cell < count; cell++) {
+                holding &= amounts[row * count + cell] < need.amount() ? ~(1L << cell) : -1L;
+            }
+        }
+        return holding != 0;
     }
 
     /** What is left once the needs are taken from the set's cells, lowest id first. */

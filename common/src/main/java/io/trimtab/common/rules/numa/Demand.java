@@ -16,9 +16,10 @@ import java.util.function.Function;
  *
  * @param wholeCpus whether it is Guaranteed and some container requests whole CPUs
  * @param requested the resources that some container requests, and that a node must therefore offer
+ * @param leavesSpare whether an init container may leave CPUs or devices that tie later containers to its cells
  * @param containers in the order in which the kubelet admits them
  */
-public record Demand(boolean guaranteed, boolean wholeCpus, List<String> requested, Unit pod, List<Unit> containers) {
+public record Demand(boolean guaranteed, boolean wholeCpus, boolean leavesSpare, List<String> requested, Unit pod, List<Unit> containers) {
     /** The extended resource that only routes a pod to the extender. No node offers it. */
     public static final String MARKER = "trimtab.io/numa";
 
@@ -26,10 +27,11 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
      * What cells are chosen for at once: a container, or the pod sum.
      *
      * @param label as messages name it
+     * @param noRoom the reason when no cells have room for it
      * @param ends an init container, which is over before the next one starts
      * @param aligned the requests that are needs on a node whose cells list them
      */
-    public record Unit(String label, boolean ends, Map<String, Long> requests, List<Need> aligned) {}
+    public record Unit(String label, String noRoom, boolean ends, Map<String, Long> requests, List<Need> aligned) {}
 
     public record Need(String resource, long amount) {
         /** Memory and hugepages, which one of the kubelet's managers hands out together. */
@@ -69,7 +71,8 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
                 .toList();
         boolean wholeCpus = guaranteed
                 && containers.stream().anyMatch(unit -> isWhole(unit.requests().getOrDefault(Resources.CPU, 1L)));
-        return new Demand(guaranteed, wholeCpus, requested, sum, List.copyOf(containers));
+        boolean leavesSpare = containers.stream().anyMatch(unit -> unit.ends() && !unit.aligned().stream().allMatch(Need::isMemory));
+        return new Demand(guaranteed, wholeCpus, leavesSpare, requested, sum, List.copyOf(containers));
     }
 
     public List<Unit> units(Report.Scope scope) {
@@ -98,8 +101,7 @@ public record Demand(boolean guaranteed, boolean wholeCpus, List<String> request
     }
 
     private static Unit unit(String label, boolean ends, Map<String, Long> requests, Map<String, Long> aligned) {
-        return new Unit(
-                label,
+        return new Unit(label, "no NUMA room for " + label,
                 ends,
                 Collections.unmodifiableMap(requests),
                 aligned.entrySet().stream()

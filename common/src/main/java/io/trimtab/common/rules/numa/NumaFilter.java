@@ -62,12 +62,33 @@ public record NumaFilter(boolean refuseUnaligned, boolean starlingx) {
         if (free == null || !free.report().enforces()) {
             return refuseUnaligned && demand.wholeCpus() ? UNALIGNED : UNCHECKED;
         }
-        for (String resource : demand.requested()) {
-            if (!offered.contains(resource)) {
-                return new Fit.Miss("the node offers no " + resource);
+        String missing = notOffered(demand, offered);
+        return missing == null ? Admission.of(demand, free) : new Fit.Miss("the node offers no " + missing);
+    }
+
+    /** The reason of the miss that {@link #fit} gives, or null. Most nodes are judged without choosing their cells. */
+    public @Nullable String refusal(Demand demand, Set<String> offered, @Nullable Cells free) {
+        if (free != null && free.policy == Report.Policy.SINGLE_NUMA_NODE && notOffered(demand, offered) == null) {
+            boolean asOne = free.scope == Report.Scope.POD;
+            // A cell that holds the whole pod has room for each container, wherever the earlier ones went.
+            if ((asOne || !demand.leavesSpare()) && free.oneHolds(demand.pod())) {
+                return null;
+            }
+            Demand.Unit first = asOne || demand.containers().isEmpty() ? demand.pod() : demand.containers().get(0);
+            if (!free.oneHolds(first)) {
+                return first.noRoom();
             }
         }
-        return Admission.of(demand, free);
+        return fit(demand, offered, free) instanceof Fit.Miss miss ? miss.reason() : null;
+    }
+
+    private static @Nullable String notOffered(Demand demand, Set<String> offered) {
+        for (int i = 0; i < demand.requested().size(); i++) {
+            if (!offered.contains(demand.requested().get(i))) {
+                return demand.requested().get(i);
+            }
+        }
+        return null;
     }
 
     public static Fit.Miss unreadable(Unknown object) {

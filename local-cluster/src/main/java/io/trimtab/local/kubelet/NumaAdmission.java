@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  */
 public final class NumaAdmission {
     private final Hardware hardware;
-    private final boolean memoryGroups;
     private final int size;
     private final int everywhere;
     private final Ledger capacity;
@@ -40,12 +39,7 @@ public final class NumaAdmission {
     private record Grant(Ledger used, Ledger reusable, Set<Integer> memorySets) {}
 
     public NumaAdmission(Hardware hardware) {
-        this(hardware, true);
-    }
-
-    private NumaAdmission(Hardware hardware, boolean memoryGroups) {
         this.hardware = hardware;
-        this.memoryGroups = memoryGroups;
         this.size = hardware.cells().size();
         this.everywhere = (1 << size) - 1;
         this.capacity = new Ledger(size);
@@ -58,14 +52,6 @@ public final class NumaAdmission {
             cell.allocatable().forEach((resource, amount) -> allocatable.add(resource, at, amount));
         }
         free.addAll(allocatable);
-    }
-
-    /**
-     * A kubelet that forgets which memory spans several cells. The real one closes those cells to any other set's memory,
-     * which no report shows, so nothing that reads reports can foresee it.
-     */
-    public static NumaAdmission forgettingSpannedMemory(Hardware hardware) {
-        return new NumaAdmission(hardware, false);
     }
 
     /**
@@ -174,7 +160,6 @@ public final class NumaAdmission {
     private boolean crossesPinnedMemory(int mask) {
         return grants.values().stream()
                 .flatMap(grant -> grant.memorySets().stream())
-                .filter(pinned -> memoryGroups || Integer.bitCount(pinned) == 1)
                 .anyMatch(pinned -> pinned != mask && (pinned & mask) != 0);
     }
 

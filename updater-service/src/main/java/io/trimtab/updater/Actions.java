@@ -19,23 +19,50 @@ record Actions(double perSecond, int burst) {
     private static final String SKIPPED = "InPlaceResizeSkipped";
 
     static Actions from(Settings settings) {
-        return new Actions(settings.get(UpdaterSettings.RATE_LIMIT).doubleValue(), Math.max(1, settings.get(UpdaterSettings.RATE_BURST)));
+        return new Actions(
+                settings.get(UpdaterSettings.RATE_LIMIT).doubleValue(),
+                Math.max(1, settings.get(UpdaterSettings.RATE_BURST)));
     }
 
     Action evict(Pod pod, Vpa vpa, Tolerance tolerance, String reason, String message) {
         return new Action(Target.of(pod), new Command.EvictPod(tolerance, null, false), reason, message)
                 .limitedBy(rate("updater-evictions"))
                 .announcedBy(
-                        new Notice(Target.of(pod), false, COMPONENT, "EvictedByVPA", "Evicted to get the size that VPA %s recommends: %s".formatted(vpa.name(), message)),
-                        new Notice(Target.of(vpa), false, COMPONENT, "EvictedPod", "Evicted pod %s: %s".formatted(pod.name(), message)));
+                        new Notice(
+                                Target.of(pod),
+                                false,
+                                COMPONENT,
+                                "EvictedByVPA",
+                                "Evicted to get the size that VPA %s recommends: %s".formatted(vpa.name(), message)),
+                        new Notice(
+                                Target.of(vpa),
+                                false,
+                                COMPONENT,
+                                "EvictedPod",
+                                "Evicted pod %s: %s".formatted(pod.name(), message)));
     }
 
     /** @param tolerance null for a resize that needs no room */
-    Action resize(NewSize size, Vpa vpa, @Nullable Tolerance tolerance, List<String> removeAnnotations, String reason, String message) {
+    Action resize(
+            NewSize size,
+            Vpa vpa,
+            @Nullable Tolerance tolerance,
+            List<String> removeAnnotations,
+            String reason,
+            String message) {
         Target target = Target.of(size.pod());
-        return new Action(target, new Command.ResizePod(size.changes(), size.restarts(), tolerance, removeAnnotations), reason, message)
+        return new Action(
+                        target,
+                        new Command.ResizePod(size.changes(), size.restarts(), tolerance, removeAnnotations),
+                        reason,
+                        message)
                 .limitedBy(rate("updater-resizes"))
-                .announcedBy(new Notice(target, false, COMPONENT, "InPlaceResizedByVPA", "Resized in place for VPA %s: %s".formatted(vpa.name(), message)));
+                .announcedBy(new Notice(
+                        target,
+                        false,
+                        COMPONENT,
+                        "InPlaceResizedByVPA",
+                        "Resized in place for VPA %s: %s".formatted(vpa.name(), message)));
     }
 
     /** For a pod that waits for a lower target. */
@@ -49,7 +76,12 @@ record Actions(double perSecond, int burst) {
     }
 
     static Hold warning(Hold hold, Vpa vpa) {
-        return hold.announcedBy(new Notice(Target.of(vpa), true, COMPONENT, hold.reason(), "Pod %s is not updated: %s".formatted(hold.target().name(), hold.message())));
+        return hold.announcedBy(new Notice(
+                Target.of(vpa),
+                true,
+                COMPONENT,
+                hold.reason(),
+                "Pod %s is not updated: %s".formatted(hold.target().name(), hold.message())));
     }
 
     private @Nullable Rate rate(String bucket) {

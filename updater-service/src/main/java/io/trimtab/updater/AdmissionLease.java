@@ -31,15 +31,19 @@ record AdmissionLease(boolean required, String id, Duration timeout) {
             return Optional.empty();
         }
         if (view.get(Kinds.LEASE, id) == null) {
-            return Optional.ofNullable(view.unknown(Kinds.LEASE, id)).map(Unknown::describe)
-                    .or(() -> live ? Optional.of("the VPA admission controller's Lease %s does not exist".formatted(id)) : Optional.empty());
+            return Optional.ofNullable(view.unknown(Kinds.LEASE, id))
+                    .map(Unknown::describe)
+                    .or(() -> live
+                            ? Optional.of("the VPA admission controller's Lease %s does not exist".formatted(id))
+                            : Optional.empty());
         }
         Optional<Instant> expiry = expiry(view);
         if (expiry.filter(now::isBefore).isPresent()) {
             return Optional.empty();
         }
         return Optional.of("the VPA admission controller has not renewed its Lease %s%s, and must every %s"
-                .formatted(id, expiry.map(time -> " since " + time.minus(timeout)).orElse(""), Text.duration(timeout)));
+                .formatted(
+                        id, expiry.map(time -> " since " + time.minus(timeout)).orElse(""), Text.duration(timeout)));
     }
 
     Optional<Instant> expiry(View view) {
@@ -47,7 +51,10 @@ record AdmissionLease(boolean required, String id, Duration timeout) {
         if (lease == null) {
             return Optional.empty();
         }
-        return Stream.of(lease.created(), lease.renewed()).filter(Objects::nonNull).max(Comparator.naturalOrder()).map(time -> time.plus(timeout));
+        return Stream.of(lease.created(), lease.renewed())
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .map(time -> time.plus(timeout));
     }
 
     Optional<String> objection(Source watcher) {
@@ -55,6 +62,10 @@ record AdmissionLease(boolean required, String id, Duration timeout) {
             return Optional.empty();
         }
         return Optional.of("the watcher follows the Lease %s and the updater expects %s; give both the same %s and %s"
-                .formatted(watcher.admissionLease(), id, AdmissionLeaseName.NAME.key(), AdmissionLeaseName.NAMESPACE.key()));
+                .formatted(
+                        watcher.admissionLease(),
+                        id,
+                        AdmissionLeaseName.NAME.key(),
+                        AdmissionLeaseName.NAMESPACE.key()));
     }
 }

@@ -32,7 +32,9 @@ final class Amounts {
 
     static long scale(long amount, long over, BigInteger under, RoundingMode rounding) {
         BigInteger product = BigInteger.valueOf(amount).multiply(BigInteger.valueOf(over));
-        return clamp(new BigDecimal(product).divide(new BigDecimal(under), 0, rounding).toBigInteger());
+        return clamp(new BigDecimal(product)
+                .divide(new BigDecimal(under), 0, rounding)
+                .toBigInteger());
     }
 
     static long clamp(BigInteger amount) {
@@ -54,6 +56,11 @@ final class Amounts {
     }
 
     static String text(Map<String, Long> amounts) {
-        return amounts.isEmpty() ? "nothing" : new TreeMap<>(amounts).entrySet().stream().map(amount -> text(amount.getKey(), amount.getValue())).collect(Collectors.joining(" and "));
+        return amounts.isEmpty()
+                ? "nothing"
+                : new TreeMap<>(amounts)
+                        .entrySet().stream()
+                                .map(amount -> text(amount.getKey(), amount.getValue()))
+                                .collect(Collectors.joining(" and "));
     }
 }

@@ -24,7 +24,9 @@ final class Attempts {
 
     Attempts(List<Attempt> all) {
         this.all = all;
-        this.byPod = all.stream().collect(Collectors.groupingBy(attempt -> attempt.action().target().podId()));
+        this.byPod = all.stream()
+                .collect(Collectors.groupingBy(
+                        attempt -> attempt.action().target().podId()));
     }
 
     List<Attempt> on(Pod pod) {
@@ -37,23 +39,31 @@ final class Attempts {
 
     /** Whether an action is on its way that the pod's record does not show at all, so that the record is no basis for another. */
     boolean isAheadOf(Pod pod) {
-        return on(pod).stream().filter(Attempt::isPending).anyMatch(attempt ->
-                !(attempt.action().command() instanceof Command.ResizePod resize && hasReachedSpec(resize, pod)));
+        return on(pod).stream()
+                .filter(Attempt::isPending)
+                .anyMatch(attempt -> !(attempt.action().command() instanceof Command.ResizePod resize
+                        && hasReachedSpec(resize, pod)));
     }
 
     boolean isEvicting(Pod pod) {
-        return on(pod).stream().anyMatch(attempt -> attempt.isPending() && attempt.action().command() instanceof Command.EvictPod);
+        return on(pod).stream()
+                .anyMatch(attempt -> attempt.isPending() && attempt.action().command() instanceof Command.EvictPod);
     }
 
     /** Whether a dry run has tried the action already, so that wanting it again sends nothing. */
     boolean wasRehearsed(Pod pod, Action action) {
-        return inSlot(pod, action).map(Attempt::verdict).filter(verdict -> verdict.result() == Verdict.Result.DRY_RUN).isPresent();
+        return inSlot(pod, action)
+                .map(Attempt::verdict)
+                .filter(verdict -> verdict.result() == Verdict.Result.DRY_RUN)
+                .isPresent();
     }
 
     /** Why the action must wait, if it was turned down. A size that was refused for good does not hold back another. */
     Optional<Hold> backOff(Pod pod, Action action, Instant now) {
         return inSlot(pod, action)
-                .filter(attempt -> attempt.isBackingOff(now) && (!isRefusedForGood(attempt) || attempt.action().command().repeats(action.command())))
+                .filter(attempt -> attempt.isBackingOff(now)
+                        && (!isRefusedForGood(attempt)
+                                || attempt.action().command().repeats(action.command())))
                 .flatMap(Attempt::hold);
     }
 
@@ -77,15 +87,22 @@ final class Attempts {
     /** A resize is over once the pod serves at its new size. */
     static boolean hasEnded(Command.ResizePod resize, Pod pod) {
         return !pod.isLive()
-                || (pod.isReady() && hasReachedSpec(resize, pod)
-                        && NewSize.shows(pod, resize.containers(), container -> Objects.requireNonNullElse(container.actual(), Resources.NONE)));
+                || (pod.isReady()
+                        && hasReachedSpec(resize, pod)
+                        && NewSize.shows(
+                                pod,
+                                resize.containers(),
+                                container -> Objects.requireNonNullElse(container.actual(), Resources.NONE)));
     }
 
     private static boolean hasReachedSpec(Command.ResizePod resize, Pod pod) {
-        return NewSize.shows(pod, resize.containers(), Container::spec) && resize.removeAnnotations().stream().noneMatch(pod.annotations()::containsKey);
+        return NewSize.shows(pod, resize.containers(), Container::spec)
+                && resize.removeAnnotations().stream().noneMatch(pod.annotations()::containsKey);
     }
 
     private Optional<Attempt> inSlot(Pod pod, Action action) {
-        return on(pod).stream().filter(attempt -> attempt.action().slot().equals(action.slot())).findFirst();
+        return on(pod).stream()
+                .filter(attempt -> attempt.action().slot().equals(action.slot()))
+                .findFirst();
     }
 }

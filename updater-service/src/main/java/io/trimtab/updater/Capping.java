@@ -24,7 +24,8 @@ record Capping(Vpa vpa, LimitRanges ranges) {
         for (Container container : containers) {
             Map<String, Long> amounts = capped.get(container.name());
             if (amounts != null) {
-                amounts.replaceAll((resource, value) -> toPolicy(container, resource, toContainerRange(container.current(), resource, value)));
+                amounts.replaceAll((resource, value) ->
+                        toPolicy(container, resource, toContainerRange(container.current(), resource, value)));
             }
         }
         return capped;
@@ -45,7 +46,11 @@ record Capping(Vpa vpa, LimitRanges ranges) {
         return own != 0 ? own : Amounts.of(defaults, resource);
     }
 
-    private static void scaleToPod(List<Container> containers, Map<String, Map<String, Long>> values, String resource, LimitRanges.Bounds pod) {
+    private static void scaleToPod(
+            List<Container> containers,
+            Map<String, Map<String, Long>> values,
+            String resource,
+            LimitRanges.Bounds pod) {
         BigInteger requests = BigInteger.ZERO;
         BigInteger limits = BigInteger.ZERO;
         for (Container container : containers) {
@@ -59,7 +64,12 @@ record Capping(Vpa vpa, LimitRanges ranges) {
             return;
         }
         if (Amounts.clamp(requests) < min) {
-            multiply(values, resource, min, requests, resource.equals(Resources.CPU) ? RoundingMode.CEILING : RoundingMode.FLOOR);
+            multiply(
+                    values,
+                    resource,
+                    min,
+                    requests,
+                    resource.equals(Resources.CPU) ? RoundingMode.CEILING : RoundingMode.FLOOR);
         } else if (max != 0 && limits.compareTo(BigInteger.valueOf(max)) > 0) {
             multiply(values, resource, max, limits, RoundingMode.FLOOR);
         } else if (Amounts.clamp(limits) < min) {
@@ -67,8 +77,15 @@ record Capping(Vpa vpa, LimitRanges ranges) {
         }
     }
 
-    private static void multiply(Map<String, Map<String, Long>> values, String resource, long over, BigInteger under, RoundingMode rounding) {
-        values.values().forEach(amounts -> amounts.computeIfPresent(resource, (same, value) -> Amounts.scale(value, over, under, rounding)));
+    private static void multiply(
+            Map<String, Map<String, Long>> values,
+            String resource,
+            long over,
+            BigInteger under,
+            RoundingMode rounding) {
+        values.values()
+                .forEach(amounts -> amounts.computeIfPresent(
+                        resource, (same, value) -> Amounts.scale(value, over, under, rounding)));
     }
 
     /** The range binds the limit too, so the request must leave the proportional limit inside it. */
@@ -89,8 +106,11 @@ record Capping(Vpa vpa, LimitRanges ranges) {
 
     private long toPolicy(Container container, String resource, long value) {
         Vpa.Policy policy = Policies.of(vpa, container.name());
-        long allowed = between(value, Amounts.of(policy.minAllowed(), resource), Amounts.of(policy.maxAllowed(), resource));
-        return Policies.isRequestsOnly(policy) ? between(allowed, 0, Amounts.of(container.current().limits(), resource)) : allowed;
+        long allowed =
+                between(value, Amounts.of(policy.minAllowed(), resource), Amounts.of(policy.maxAllowed(), resource));
+        return Policies.isRequestsOnly(policy)
+                ? between(allowed, 0, Amounts.of(container.current().limits(), resource))
+                : allowed;
     }
 
     /** Where the two cross, the most wins. A most of 0 is not set. */

@@ -52,7 +52,8 @@ record Config(
         String only = settings.get(UpdaterSettings.ONLY_NAMESPACE);
         List<String> ignored = settings.get(UpdaterSettings.IGNORED_NAMESPACES);
         if (!only.isEmpty() && !ignored.isEmpty()) {
-            throw new BadInputException("%s and %s are both set; keep one of them".formatted(UpdaterSettings.ONLY_NAMESPACE.key(), UpdaterSettings.IGNORED_NAMESPACES.key()));
+            throw new BadInputException("%s and %s are both set; keep one of them"
+                    .formatted(UpdaterSettings.ONLY_NAMESPACE.key(), UpdaterSettings.IGNORED_NAMESPACES.key()));
         }
         return new Namespaces(only, Set.copyOf(ignored));
     }

@@ -22,7 +22,9 @@ import java.util.stream.Stream;
 
 /** Which pods a VPA controls, or why it controls none. */
 record Control(Owners owners) {
-    private static final Comparator<Vpa> OLDEST_FIRST = Comparator.<Vpa, Instant>comparing(vpa -> Objects.requireNonNullElse(vpa.created(), Instant.MIN)).thenComparing(Vpa::name);
+    private static final Comparator<Vpa> OLDEST_FIRST = Comparator.<Vpa, Instant>comparing(
+                    vpa -> Objects.requireNonNullElse(vpa.created(), Instant.MIN))
+            .thenComparing(Vpa::name);
 
     /** Whether it asks nothing of the updater, and so does not compete for its target either. */
     static boolean isIdle(Vpa vpa) {
@@ -39,8 +41,15 @@ record Control(Owners owners) {
         Owner reference = requireNonNull(vpa.target());
         Workload target = owners.find(vpa.namespace(), reference);
         if (target == null) {
-            return Optional.of(unreadable(vpa, reference).orElseGet(() -> Reason.TARGET_NOT_FOUND.on(subject,
-                    "its target, %s, does not exist%s".formatted(name(reference), Owners.isBuiltIn(reference.kind()) ? "" : " or has no /scale that Trimtab may read"))));
+            return Optional.of(unreadable(vpa, reference)
+                    .orElseGet(() -> Reason.TARGET_NOT_FOUND.on(
+                            subject,
+                            "its target, %s, does not exist%s"
+                                    .formatted(
+                                            name(reference),
+                                            Owners.isBuiltIn(reference.kind())
+                                                    ? ""
+                                                    : " or has no /scale that Trimtab may read"))));
         }
         return notTop(vpa, target).or(() -> noSelector(subject, target)).or(() -> outranked(vpa, target));
     }
@@ -55,18 +64,29 @@ record Control(Owners owners) {
         Selector selector = requireNonNull(family.get(0).selector());
         var groups = new ArrayList<Group>();
         for (Workload controller : family) {
-            List<Pod> pods = owners.pods(controller).stream().filter(pod -> selector.matches(pod.labels())).sorted(Comparator.comparing(Pod::name)).toList();
+            List<Pod> pods = owners.pods(controller).stream()
+                    .filter(pod -> selector.matches(pod.labels()))
+                    .sorted(Comparator.comparing(Pod::name))
+                    .toList();
             if (!pods.isEmpty()) {
                 // The actuator lists the group by this, so the narrower the better.
                 Selector own = controller.selector();
-                groups.add(new Group(controller, own != null && !own.isEmpty() && pods.stream().allMatch(pod -> own.matches(pod.labels())) ? own : selector, pods, share));
+                groups.add(new Group(
+                        controller,
+                        own != null && !own.isEmpty() && pods.stream().allMatch(pod -> own.matches(pod.labels()))
+                                ? own
+                                : selector,
+                        pods,
+                        share));
             }
         }
         return groups;
     }
 
     Optional<Vpa> vpaOf(Pod pod) {
-        return owners.vpasAbove(pod.namespace(), pod.owner()).stream().filter(vpa -> !isIdle(vpa) && obstacle(vpa).isEmpty()).findFirst();
+        return owners.vpasAbove(pod.namespace(), pod.owner()).stream()
+                .filter(vpa -> !isIdle(vpa) && obstacle(vpa).isEmpty())
+                .findFirst();
     }
 
     private static Optional<String> flaw(Vpa vpa) {
@@ -75,13 +95,17 @@ record Control(Owners owners) {
             return Optional.of("it needs a spec.targetRef with a kind and a name");
         }
         if (Mode.of(vpa).isEmpty()) {
-            return Optional.of("updateMode \"%s\" is not one of %s".formatted(vpa.updateMode(), Stream.of(Mode.values()).map(Mode::label).collect(Collectors.joining(", "))));
+            return Optional.of("updateMode \"%s\" is not one of %s"
+                    .formatted(
+                            vpa.updateMode(),
+                            Stream.of(Mode.values()).map(Mode::label).collect(Collectors.joining(", "))));
         }
         return Policies.problem(vpa);
     }
 
     private Optional<Hold> unreadable(Vpa vpa, Owner owner) {
-        return Optional.ofNullable(owners.unreadable(vpa.namespace(), owner)).map(unknown -> Reason.INVALID_OBJECT.on(Target.of(vpa), unknown.describe()));
+        return Optional.ofNullable(owners.unreadable(vpa.namespace(), owner))
+                .map(unknown -> Reason.INVALID_OBJECT.on(Target.of(vpa), unknown.describe()));
     }
 
     private Optional<Hold> notTop(Vpa vpa, Workload target) {
@@ -92,28 +116,47 @@ record Control(Owners owners) {
         if (!owners.counts(vpa.namespace(), above)) {
             return unreadable(vpa, above);
         }
-        List<String> chain = owners.chain(vpa.namespace(), vpa.target()).stream().map(Control::name).toList();
+        List<String> chain = owners.chain(vpa.namespace(), vpa.target()).stream()
+                .map(Control::name)
+                .toList();
         if (Set.copyOf(chain).size() < chain.size()) {
-            return Optional.of(Reason.OWNER_CYCLE.on(Target.of(vpa), "its target's owners form a cycle: " + String.join(", owned by ", chain)));
+            return Optional.of(Reason.OWNER_CYCLE.on(
+                    Target.of(vpa), "its target's owners form a cycle: " + String.join(", owned by ", chain)));
         }
-        boolean exists = owners.find(vpa.namespace(), above) != null || owners.unreadable(vpa.namespace(), above) != null;
-        return Optional.of(Reason.TARGET_NOT_TOP_OWNER.on(Target.of(vpa),
-                "its target, %s, is owned by %s%s".formatted(chain.get(0), name(above), exists ? "; a VPA must target the top owner" : ", which does not exist")));
+        boolean exists =
+                owners.find(vpa.namespace(), above) != null || owners.unreadable(vpa.namespace(), above) != null;
+        return Optional.of(Reason.TARGET_NOT_TOP_OWNER.on(
+                Target.of(vpa),
+                "its target, %s, is owned by %s%s"
+                        .formatted(
+                                chain.get(0),
+                                name(above),
+                                exists ? "; a VPA must target the top owner" : ", which does not exist")));
     }
 
     private static Optional<Hold> noSelector(Target subject, Workload target) {
         if (target.selector() != null) {
             return Optional.empty();
         }
-        return Optional.of(Reason.NO_SELECTOR.on(subject, "its target, %s %s, has no usable %s".formatted(
-                target.kind(), target.name(), Owners.isBuiltIn(target.kind()) ? "spec.selector" : "status.selector in its /scale")));
+        return Optional.of(Reason.NO_SELECTOR.on(
+                subject,
+                "its target, %s %s, has no usable %s"
+                        .formatted(
+                                target.kind(),
+                                target.name(),
+                                Owners.isBuiltIn(target.kind()) ? "spec.selector" : "status.selector in its /scale")));
     }
 
     private Optional<Hold> outranked(Vpa vpa, Workload target) {
         return owners.vpasOn(target.id()).stream()
-                .filter(rival -> OLDEST_FIRST.compare(rival, vpa) < 0 && !isIdle(rival) && flaw(rival).isEmpty())
+                .filter(rival -> OLDEST_FIRST.compare(rival, vpa) < 0
+                        && !isIdle(rival)
+                        && flaw(rival).isEmpty())
                 .min(OLDEST_FIRST)
-                .map(winner -> Reason.OTHER_VPA.on(Target.of(vpa), "VPA %s also targets %s %s, and comes first by age and name".formatted(winner.name(), target.kind(), target.name())));
+                .map(winner -> Reason.OTHER_VPA.on(
+                        Target.of(vpa),
+                        "VPA %s also targets %s %s, and comes first by age and name"
+                                .formatted(winner.name(), target.kind(), target.name())));
     }
 
     private static String name(Owner owner) {

@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param generation of the VPA's spec, whose change ends the back-off
  * @param seen tells the pods that were created since from the others
  */
-record EvictionLog(String key, String vpaUid, long generation, Seen seen, @Nullable BackOff backOff) implements Memo {
+record EvictionLog(
+        String key,
+        String vpaUid,
+        long generation,
+        Seen seen,
+        @Nullable BackOff backOff) implements Memo {
     static final Kind<EvictionLog> KIND = new Kind<>("EvictionLog", EvictionLog.class);
 
     /**
@@ -38,9 +42,17 @@ record EvictionLog(String key, String vpaUid, long generation, Seen seen, @Nulla
         }
 
         Seen with(List<Pod> newcomers) {
-            Instant latest = newcomers.stream().map(Seen::created).max(Comparator.naturalOrder()).orElse(newest);
-            Stream<String> added = newcomers.stream().filter(pod -> created(pod).equals(latest)).map(Pod::uid);
-            return new Seen(latest, Stream.concat(latest.equals(newest) ? uids.stream() : Stream.empty(), added).toList());
+            Instant latest = newcomers.stream()
+                    .map(Seen::created)
+                    .max(Comparator.naturalOrder())
+                    .orElse(newest);
+            Stream<String> added = newcomers.stream()
+                    .filter(pod -> created(pod).equals(latest))
+                    .map(Pod::uid);
+            return new Seen(
+                    latest,
+                    Stream.concat(latest.equals(newest) ? uids.stream() : Stream.empty(), added)
+                            .toList());
         }
     }
 
@@ -48,7 +60,8 @@ record EvictionLog(String key, String vpaUid, long generation, Seen seen, @Nulla
      * @param futile how many rounds of evictions have changed nothing
      * @param replacement the name of the latest pod that came back unchanged
      */
-    record BackOff(int futile, Instant since, Instant until, String replacement, Map<String, Map<String, Long>> requests) {}
+    record BackOff(
+            int futile, Instant since, Instant until, String replacement, Map<String, Map<String, Long>> requests) {}
 
     @Override
     public String id() {

@@ -21,14 +21,22 @@ final class EvictionRequirements {
                 return Optional.empty();
             }
         }
-        String wanted = requirements.stream().map(requirement -> requirement.change() + " for " + String.join(" or ", requirement.resources())).collect(Collectors.joining(" and "));
-        return Optional.of(Reason.EVICTION_REQUIREMENTS.on(pod, "the VPA requires %s, which no container meets".formatted(wanted)));
+        String wanted = requirements.stream()
+                .map(requirement -> requirement.change() + " for " + String.join(" or ", requirement.resources()))
+                .collect(Collectors.joining(" and "));
+        return Optional.of(Reason.EVICTION_REQUIREMENTS.on(
+                pod, "the VPA requires %s, which no container meets".formatted(wanted)));
     }
 
-    private static boolean meetsAll(Map<String, Long> requests, Map<String, Long> target, List<Vpa.EvictionRequirement> requirements) {
+    private static boolean meetsAll(
+            Map<String, Long> requests, Map<String, Long> target, List<Vpa.EvictionRequirement> requirements) {
         return !requests.keySet().containsAll(Amounts.CPU_AND_MEMORY)
-                || requirements.stream().allMatch(requirement -> requirement.resources().stream()
-                        .anyMatch(resource -> moves(requirement.change(), Amounts.of(requests, resource), Amounts.of(target, resource))));
+                || requirements.stream()
+                        .allMatch(requirement -> requirement.resources().stream()
+                                .anyMatch(resource -> moves(
+                                        requirement.change(),
+                                        Amounts.of(requests, resource),
+                                        Amounts.of(target, resource))));
     }
 
     private static boolean moves(String change, long request, long target) {

@@ -28,7 +28,8 @@ enum FeatureGate {
             boolean on = Values.bool(pair.getValue());
             if (pair.getKey().equals(ALWAYS_ON)) {
                 if (!on) {
-                    throw new IllegalArgumentException(ALWAYS_ON + " cannot be switched off; change the updateMode of the VPAs instead");
+                    throw new IllegalArgumentException(
+                            ALWAYS_ON + " cannot be switched off; change the updateMode of the VPAs instead");
                 }
             } else if (on) {
                 open.add(named(pair.getKey()));
@@ -40,7 +41,10 @@ enum FeatureGate {
     }
 
     private static FeatureGate named(String name) {
-        return Stream.of(values()).filter(gate -> gate.label.equals(name)).findFirst()
-                .orElseThrow(() -> Values.expected("one of InPlace, CPUStartupBoost, PerVPAConfig and " + ALWAYS_ON, name));
+        return Stream.of(values())
+                .filter(gate -> gate.label.equals(name))
+                .findFirst()
+                .orElseThrow(
+                        () -> Values.expected("one of InPlace, CPUStartupBoost, PerVPAConfig and " + ALWAYS_ON, name));
     }
 }

@@ -19,7 +19,8 @@ import java.util.Set;
 
 /** Keeps a pod from growing into Pending. It lasts for one round, and then tells which changes to nodes could matter. */
 final class FitGuard {
-    private static final Comparator<Node> LARGEST = Comparator.<Node>comparingLong(node -> Amounts.of(node.allocatable(), Resources.CPU))
+    private static final Comparator<Node> LARGEST = Comparator.<Node>comparingLong(
+                    node -> Amounts.of(node.allocatable(), Resources.CPU))
             .thenComparingLong(node -> Amounts.of(node.allocatable(), Resources.MEMORY))
             .thenComparing(Node::name, Comparator.reverseOrder());
 
@@ -38,7 +39,8 @@ final class FitGuard {
     /** For a pod whose node cannot be judged. Neither a resize nor an eviction in its place follows from that. */
     Optional<Hold> ownNodeUnreadable(NewSize size) {
         String node = requireNonNull(size.pod().nodeName());
-        Optional<Unknown> unknown = Optional.ofNullable(view.unknown(Kinds.NODE, node)).or(() -> Optional.ofNullable(Reports.unreadable(view, node)))
+        Optional<Unknown> unknown = Optional.ofNullable(view.unknown(Kinds.NODE, node))
+                .or(() -> Optional.ofNullable(Reports.unreadable(view, node)))
                 .filter(found -> config.checkFit() && size.grows());
         unknown.ifPresent(found -> blockingNodes.add(node));
         return unknown.map(found -> Reason.INVALID_OBJECT.on(size.pod(), found.describe()));
@@ -50,7 +52,8 @@ final class FitGuard {
         if (node == null || node.allocatable().isEmpty() || !applies(size)) {
             return Optional.empty();
         }
-        Optional<String> misfit = Footprint.of(size.resized(), config.numa(), view).misfit(node, view);
+        Optional<String> misfit =
+                Footprint.of(size.resized(), config.numa(), view).misfit(node, view);
         misfit.ifPresent(found -> blockingNodes.add(node.name()));
         return misfit.map(why -> "the new size does not fit its node %s: %s".formatted(node.name(), why));
     }
@@ -76,7 +79,10 @@ final class FitGuard {
     boolean isAffectedBy(String name) {
         Node node = view.get(Kinds.NODE, name);
         return blockingNodes.contains(name)
-                || (node != null && searched.entrySet().stream().anyMatch(search -> search.getValue().isPresent() && search.getKey().canMoveTo(node, view)));
+                || (node != null
+                        && searched.entrySet().stream()
+                                .anyMatch(search -> search.getValue().isPresent()
+                                        && search.getKey().canMoveTo(node, view)));
     }
 
     private boolean applies(NewSize size) {
@@ -88,8 +94,11 @@ final class FitGuard {
         if (nodes.stream().anyMatch(node -> footprint.canMoveTo(node, view))) {
             return Optional.empty();
         }
-        String why = nodes.stream().filter(footprint::mayRunOn).max(LARGEST)
-                .map(node -> "the largest that it may run on is %s: %s".formatted(node.name(), footprint.misfit(node, view).orElseThrow()))
+        String why = nodes.stream()
+                .filter(footprint::mayRunOn)
+                .max(LARGEST)
+                .map(node -> "the largest that it may run on is %s: %s"
+                        .formatted(node.name(), footprint.misfit(node, view).orElseThrow()))
                 .orElse("its node selector, affinity and tolerations admit none");
         return Optional.of("at %s it would fit no node; %s".formatted(Amounts.text(footprint.requests()), why));
     }

@@ -30,7 +30,9 @@ record Footprint(Scheduling scheduling, Map<String, Long> requests, Demand deman
 
     /** Whether a replacement could be scheduled on the node, and would fit it. */
     boolean canMoveTo(Node node, View view) {
-        return shortResource(node) == null && mayRunOn(node) && numa.onEmptyNode(demand, node, view).fits();
+        return shortResource(node) == null
+                && mayRunOn(node)
+                && numa.onEmptyNode(demand, node, view).fits();
     }
 
     boolean mayRunOn(Node node) {
@@ -41,23 +43,33 @@ record Footprint(Scheduling scheduling, Map<String, Long> requests, Demand deman
     Optional<String> misfit(Node node, View view) {
         String resource = shortResource(node);
         if (resource != null) {
-            return Optional.of("it has %s allocatable and the pod needs %s".formatted(
-                    Amounts.text(resource, Amounts.of(node.allocatable(), resource)), Quantity.format(resource, Amounts.of(requests, resource))));
+            return Optional.of("it has %s allocatable and the pod needs %s"
+                    .formatted(
+                            Amounts.text(resource, Amounts.of(node.allocatable(), resource)),
+                            Quantity.format(resource, Amounts.of(requests, resource))));
         }
-        return numa.onEmptyNode(demand, node, view) instanceof Fit.Miss miss ? Optional.of(miss.message()) : Optional.empty();
+        return numa.onEmptyNode(demand, node, view) instanceof Fit.Miss miss
+                ? Optional.of(miss.message())
+                : Optional.empty();
     }
 
     /** All nodes, unless the affinity names its own, as that of each DaemonSet pod does. */
     Collection<Node> candidates(View view) {
         var names = new TreeSet<String>();
         for (Scheduling.Term term : scheduling.affinity()) {
-            Optional<Selector.Requirement> byName = term.fields().requirements().stream().filter(field -> field.operator() == Selector.Operator.IN).findFirst();
+            Optional<Selector.Requirement> byName = term.fields().requirements().stream()
+                    .filter(field -> field.operator() == Selector.Operator.IN)
+                    .findFirst();
             if (byName.isEmpty()) {
                 return view.all(Kinds.NODE);
             }
             names.addAll(byName.get().values());
         }
-        return names.isEmpty() ? view.all(Kinds.NODE) : names.stream().flatMap(name -> Stream.ofNullable(view.get(Kinds.NODE, name))).toList();
+        return names.isEmpty()
+                ? view.all(Kinds.NODE)
+                : names.stream()
+                        .flatMap(name -> Stream.ofNullable(view.get(Kinds.NODE, name)))
+                        .toList();
     }
 
     private @Nullable String shortResource(Node node) {

@@ -23,14 +23,21 @@ record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, do
     private static final String OBSERVED_ANNOTATION = "vpaObservedContainers";
     private static final Pattern CONTAINER_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
-    record Request(Vpa.Recommendation recommended, String resource, @Nullable Long amount) {
-    String describe() {
-        return "%s requests %s, recommended %s%s".formatted(
-                recommended.container(),
-                amount == null ? "no " + resource : Amounts.text(resource, amount),
-                Quantity.format(resource, Amounts.of(recommended.target(), resource)),
-                range(resource, recommended.lowerBound().get(resource), recommended.upperBound().get(resource)));
-    }
+    record Request(
+            Vpa.Recommendation recommended,
+            String resource,
+            @Nullable Long amount) {
+        String describe() {
+            return "%s requests %s, recommended %s%s"
+                    .formatted(
+                            recommended.container(),
+                            amount == null ? "no " + resource : Amounts.text(resource, amount),
+                            Quantity.format(resource, Amounts.of(recommended.target(), resource)),
+                            range(
+                                    resource,
+                                    recommended.lowerBound().get(resource),
+                                    recommended.upperBound().get(resource)));
+        }
     }
 
     static Gap of(Pod pod, Map<String, Vpa.Recommendation> capped) {
@@ -76,7 +83,9 @@ record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, do
         if (!names.stream().allMatch(CONTAINER_NAME.asMatchPredicate())) {
             return pod.containers();
         }
-        return pod.containers().stream().filter(container -> names.contains(container.name())).toList();
+        return pod.containers().stream()
+                .filter(container -> names.contains(container.name()))
+                .toList();
     }
 
     private static boolean isOutside(Vpa.Recommendation recommended, String resource, @Nullable Long request) {
@@ -94,6 +103,8 @@ record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, do
             return upper == null ? "" : " (at most %s)".formatted(Quantity.format(resource, upper));
         }
         String least = Quantity.format(resource, lower);
-        return upper == null ? " (at least %s)".formatted(least) : " (%s to %s)".formatted(least, Quantity.format(resource, upper));
+        return upper == null
+                ? " (at least %s)".formatted(least)
+                : " (%s to %s)".formatted(least, Quantity.format(resource, upper));
     }
 }

@@ -30,7 +30,8 @@ final class Group {
         this.pods = pods;
         this.live = pods.stream().filter(Pod::isLive).toList();
         this.running = (int) live.stream().filter(pod -> !pod.isPending()).count();
-        this.ready = (int) live.stream().filter(pod -> !pod.isPending() && pod.isReady()).count();
+        this.ready = (int)
+                live.stream().filter(pod -> !pod.isPending() && pod.isReady()).count();
         int size = controller.kind().equals("Job") ? live.size() : Objects.requireNonNullElse(controller.size(), 0);
         this.tolerance = new Tolerance(requireNonNull(pods.get(0).owner()), selector, size, (int) (size * share));
     }
@@ -65,14 +66,20 @@ final class Group {
         if (live.size() >= least) {
             return Optional.empty();
         }
-        return Optional.of(Reason.TOO_FEW_REPLICAS.on(pod, "%s has %d live of the %d pods that an update needs".formatted(name(), live.size(), least)));
+        return Optional.of(Reason.TOO_FEW_REPLICAS.on(
+                pod, "%s has %d live of the %d pods that an update needs".formatted(name(), live.size(), least)));
     }
 
     Optional<Hold> unknownSize(Pod pod) {
         if (tolerance.size() > 0) {
             return Optional.empty();
         }
-        return Optional.of(Reason.UNKNOWN_SIZE.on(pod, name() + (controller.size() == null ? " does not say how many replicas it wants" : " wants 0 replicas")));
+        return Optional.of(Reason.UNKNOWN_SIZE.on(
+                pod,
+                name()
+                        + (controller.size() == null
+                                ? " does not say how many replicas it wants"
+                                : " wants 0 replicas")));
     }
 
     Optional<Hold> noRoom(Pod pod) {
@@ -81,7 +88,10 @@ final class Group {
 
     /** A pod that serves may go only if enough others serve. */
     Optional<Hold> noRoomToEvict(Pod pod) {
-        return noRoom(pod).or(() -> pod.isPending() || !pod.isReady() ? Optional.empty() : noRoom(pod, ready, spentReady, "not Ready or being updated"));
+        return noRoom(pod)
+                .or(() -> pod.isPending() || !pod.isReady()
+                        ? Optional.empty()
+                        : noRoom(pod, ready, spentReady, "not Ready or being updated"));
     }
 
     /** A pod whose own resize is still spent takes no further room when it is disturbed again. */
@@ -90,7 +100,14 @@ final class Group {
         if (tolerance.hasRoom(up, others)) {
             return Optional.empty();
         }
-        return Optional.of(Reason.EVICTION_TOLERANCE.on(pod, "%s has %d of %d replicas %s, and tolerates %d".formatted(
-                name(), Math.max(0, tolerance.size() - up + others), tolerance.size(), state, Math.max(1, tolerance.mayBeDown()))));
+        return Optional.of(Reason.EVICTION_TOLERANCE.on(
+                pod,
+                "%s has %d of %d replicas %s, and tolerates %d"
+                        .formatted(
+                                name(),
+                                Math.max(0, tolerance.size() - up + others),
+                                tolerance.size(),
+                                state,
+                                Math.max(1, tolerance.mayBeDown()))));
     }
 }

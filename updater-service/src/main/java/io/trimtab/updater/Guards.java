@@ -18,26 +18,33 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
         return when(ordinary && !config.resizeIgnoresRequirements(), () -> requirements(pod))
                 .or(() -> when(ordinary && !config.skipDisruptionBudget(), () -> tooFew(update)))
                 .or(() -> update.group().unknownSize(pod))
-                .or(() -> when(pod.isPending(), () -> Optional.of(Reason.POD_PENDING.on(pod, "a Pending pod is not resized"))));
+                .or(() -> when(
+                        pod.isPending(),
+                        () -> Optional.of(Reason.POD_PENDING.on(pod, "a Pending pod is not resized"))));
     }
 
     /** Why the API server or the kubelet would refuse the size. */
     Optional<String> whyResizeCannotWork(NewSize size) {
         String before = QosClass.of(size.pod());
         String after = QosClass.of(size.resized());
-        return before.equals(after) ? fit.misfitOnOwnNode(size) : Optional.of("a resize would change its QoS class from %s to %s".formatted(before, after));
+        return before.equals(after)
+                ? fit.misfitOnOwnNode(size)
+                : Optional.of("a resize would change its QoS class from %s to %s".formatted(before, after));
     }
 
     Optional<Hold> ofWorkableResize(Update update) {
         Pod pod = update.pod();
-        return when(update.size().restarts(), () -> config.protection().fromDisruption(pod, context.view(), context.live()))
+        return when(
+                        update.size().restarts(),
+                        () -> config.protection().fromDisruption(pod, context.view(), context.live()))
                 .or(() -> quota.exceeded(pod, Rise.aboveSpec(update.size())));
     }
 
     boolean resizeNeedsRoom(Update update) {
         return !config.skipDisruptionBudget()
                 || !update.endsBoosts().isEmpty()
-                || update.pod().containers().stream().anyMatch(container -> !container.restartsOn().isEmpty());
+                || update.pod().containers().stream()
+                        .anyMatch(container -> !container.restartsOn().isEmpty());
     }
 
     Optional<Hold> ofEviction(Update update) {
@@ -54,13 +61,16 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
         Group group = update.group();
         Pod pod = update.pod();
         if (mode.resizes()) {
-            return ofAnyResize(update).isEmpty() && (!resizeNeedsRoom(update) || group.noRoom(pod).isEmpty());
+            return ofAnyResize(update).isEmpty()
+                    && (!resizeNeedsRoom(update) || group.noRoom(pod).isEmpty());
         }
         return ofAnyEviction(update).isEmpty() && group.noRoomToEvict(pod).isEmpty();
     }
 
     private Optional<Hold> ofAnyEviction(Update update) {
-        return requirements(update.pod()).or(() -> tooFew(update)).or(() -> update.group().unknownSize(update.pod()));
+        return requirements(update.pod())
+                .or(() -> tooFew(update))
+                .or(() -> update.group().unknownSize(update.pod()));
     }
 
     private Optional<Hold> requirements(Pod pod) {

@@ -24,9 +24,13 @@ record LimitRanges(Bounds container, @Nullable Bounds pod) {
         List<LimitRange.Limit> limits = view.find(BY_NAMESPACE, namespace).stream()
                 .sorted(Comparator.comparing(LimitRange::name))
                 .flatMap(range -> range.limits().stream())
-                .filter(limit -> !(limit.min().isEmpty() && limit.max().isEmpty() && limit.defaults().isEmpty()))
+                .filter(limit -> !(limit.min().isEmpty()
+                        && limit.max().isEmpty()
+                        && limit.defaults().isEmpty()))
                 .toList();
-        return new LimitRanges(merge(limits, "Container").orElse(Bounds.NONE), merge(limits, "Pod").orElse(null));
+        return new LimitRanges(
+                merge(limits, "Container").orElse(Bounds.NONE),
+                merge(limits, "Pod").orElse(null));
     }
 
     private static Optional<Bounds> merge(List<LimitRange.Limit> limits, String type) {
@@ -41,11 +45,13 @@ record LimitRanges(Bounds container, @Nullable Bounds pod) {
 
     private static Map<String, Long> binding(Map<String, Long> amounts) {
         var binding = new HashMap<>(amounts);
-        binding.entrySet().removeIf(amount -> amount.getValue() == 0 || !Amounts.CPU_AND_MEMORY.contains(amount.getKey()));
+        binding.entrySet()
+                .removeIf(amount -> amount.getValue() == 0 || !Amounts.CPU_AND_MEMORY.contains(amount.getKey()));
         return binding;
     }
 
-    private static Map<String, Long> pick(Map<String, Long> one, Map<String, Long> other, BiFunction<Long, Long, Long> stricter) {
+    private static Map<String, Long> pick(
+            Map<String, Long> one, Map<String, Long> other, BiFunction<Long, Long, Long> stricter) {
         var picked = new HashMap<>(one);
         other.forEach((resource, amount) -> picked.merge(resource, amount, stricter));
         return picked;

@@ -39,7 +39,9 @@ final class LoopGuard {
         this.view = view;
         this.now = now;
         if (log != null && log.vpaUid().equals(vpa.uid())) {
-            history.open().stream().sorted(Comparator.comparing(OpenEviction::at)).forEach(open::add);
+            history.open().stream()
+                    .sorted(Comparator.comparing(OpenEviction::at))
+                    .forEach(open::add);
             seen = log.seen();
             backOff = log.generation() == vpa.generation() ? log.backOff() : null;
         }
@@ -50,10 +52,13 @@ final class LoopGuard {
         open.removeIf(eviction -> isVoid(eviction, attempts));
         var newcomers = new ArrayList<Pod>();
         for (Group group : groups) {
-            List<Pod> created = group.pods().stream().filter(pod -> !seen.includes(pod)).toList();
+            List<Pod> created =
+                    group.pods().stream().filter(pod -> !seen.includes(pod)).toList();
             newcomers.addAll(created);
             if (!open.isEmpty() || backOff != null) {
-                created.stream().sorted(Comparator.comparing(EvictionLog.Seen::created)).forEach(pod -> judge(pod, group, needsUpdate.test(pod)));
+                created.stream()
+                        .sorted(Comparator.comparing(EvictionLog.Seen::created))
+                        .forEach(pod -> judge(pod, group, needsUpdate.test(pod)));
             }
         }
         seen = seen.with(newcomers);
@@ -64,10 +69,19 @@ final class LoopGuard {
         if (standing == null || !(now.isBefore(standing.until()) || !open.isEmpty())) {
             return Optional.empty();
         }
-        String requests = new TreeMap<>(standing.requests()).entrySet().stream().map(entry -> entry.getKey() + ": " + Amounts.text(entry.getValue())).collect(Collectors.joining(", "));
-        String message = "%s replaced an evicted pod with the same requests (%s), so evictions wait %s and then go one at a time; check the VPA admission controller"
-                .formatted(standing.replacement(), requests, Text.duration(Duration.between(standing.since(), standing.until())));
-        return Optional.of(Reason.REPLACEMENT_UNCHANGED.on(pod, message).lasting(now.isBefore(standing.until()) ? standing.until() : null));
+        String requests = new TreeMap<>(standing.requests())
+                .entrySet().stream()
+                        .map(entry -> entry.getKey() + ": " + Amounts.text(entry.getValue()))
+                        .collect(Collectors.joining(", "));
+        String message =
+                "%s replaced an evicted pod with the same requests (%s), so evictions wait %s and then go one at a time; check the VPA admission controller"
+                        .formatted(
+                                standing.replacement(),
+                                requests,
+                                Text.duration(Duration.between(standing.since(), standing.until())));
+        return Optional.of(Reason.REPLACEMENT_UNCHANGED
+                .on(pod, message)
+                .lasting(now.isBefore(standing.until()) ? standing.until() : null));
     }
 
     void evicting(Pod pod, Group group, Rise rise) {
@@ -97,8 +111,12 @@ final class LoopGuard {
 
     private void judge(Pod newcomer, Group group, boolean needsUpdate) {
         Map<String, Map<String, Long>> requests = requests(newcomer);
-        List<OpenEviction> vacancies = open.stream().filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction)).toList();
-        Optional<OpenEviction> unchanged = vacancies.stream().filter(eviction -> eviction.requests().equals(requests)).findFirst();
+        List<OpenEviction> vacancies = open.stream()
+                .filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction))
+                .toList();
+        Optional<OpenEviction> unchanged = vacancies.stream()
+                .filter(eviction -> eviction.requests().equals(requests))
+                .findFirst();
         unchanged.or(() -> vacancies.stream().findFirst()).ifPresent(open::remove);
         if (unchanged.isPresent()) {
             if (needsUpdate) {
@@ -115,7 +133,12 @@ final class LoopGuard {
         EvictionLog.BackOff earlier = backOff;
         if (earlier == null || eviction.at().isAfter(earlier.since())) {
             int futile = earlier == null ? 1 : earlier.futile() + 1;
-            backOff = new EvictionLog.BackOff(futile, now, now.plus(Pushback.doubling(FIRST_WAIT, futile, LONGEST_WAIT)), replacement.name(), eviction.requests());
+            backOff = new EvictionLog.BackOff(
+                    futile,
+                    now,
+                    now.plus(Pushback.doubling(FIRST_WAIT, futile, LONGEST_WAIT)),
+                    replacement.name(),
+                    eviction.requests());
         }
     }
 
@@ -126,7 +149,9 @@ final class LoopGuard {
 
     private static Map<String, Map<String, Long>> requests(Pod pod) {
         var requests = new TreeMap<String, Map<String, Long>>();
-        pod.containers().forEach(container -> requests.put(container.name(), container.current().requests()));
+        pod.containers()
+                .forEach(container ->
+                        requests.put(container.name(), container.current().requests()));
         return requests;
     }
 }

@@ -13,5 +13,7 @@ record Need(String reason, String message, boolean grows, double difference) {
     static final String DRIFTED = "Drifted";
 
     /** A pod that is too small may be failing, while one that is too large only costs money. */
-    static final Comparator<Need> MOST_URGENT_FIRST = Comparator.comparing(Need::grows).thenComparingDouble(Need::difference).reversed();
+    static final Comparator<Need> MOST_URGENT_FIRST = Comparator.comparing(Need::grows)
+            .thenComparingDouble(Need::difference)
+            .reversed();
 }

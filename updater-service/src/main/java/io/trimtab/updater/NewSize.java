@@ -41,16 +41,22 @@ record NewSize(Pod pod, Map<String, Resources> changes) {
     }
 
     Pod resized() {
-        return pod.withContainers(pod.containers().stream().map(container -> container.withSpec(after(container))).toList());
+        return pod.withContainers(pod.containers().stream()
+                .map(container -> container.withSpec(after(container)))
+                .toList());
     }
 
     /** Whether some request is above what the container runs with, which a failed resize leaves below its spec. */
     boolean grows() {
-        return pod.containers().stream().anyMatch(container -> exceeds(after(container).requests(), container.current().requests()));
+        return pod.containers().stream()
+                .anyMatch(container ->
+                        exceeds(after(container).requests(), container.current().requests()));
     }
 
     boolean asksLessThan(NewSize failed) {
-        return pod.containers().stream().anyMatch(container -> exceeds(failed.after(container).requests(), after(container).requests()));
+        return pod.containers().stream()
+                .anyMatch(container -> exceeds(
+                        failed.after(container).requests(), after(container).requests()));
     }
 
     boolean restarts() {
@@ -61,7 +67,8 @@ record NewSize(Pod pod, Map<String, Resources> changes) {
     static boolean shows(Pod pod, Map<String, Resources> sizes, Function<Container, Resources> where) {
         return pod.containers().stream().allMatch(container -> {
             Resources has = where.apply(container);
-            return overlay(has, sizes.getOrDefault(container.name(), Resources.NONE)).equals(has);
+            return overlay(has, sizes.getOrDefault(container.name(), Resources.NONE))
+                    .equals(has);
         });
     }
 
@@ -69,7 +76,8 @@ record NewSize(Pod pod, Map<String, Resources> changes) {
     String describe() {
         return pod.containers().stream()
                 .filter(container -> !after(container).equals(container.current()))
-                .map(container -> container.name() + ": " + Amounts.text(after(container).requests()))
+                .map(container ->
+                        container.name() + ": " + Amounts.text(after(container).requests()))
                 .collect(Collectors.joining(", "));
     }
 

@@ -13,7 +13,9 @@ import java.util.Map;
  * @param requests by container
  * @param rise what the replacement will add to the quota
  */
-record OpenEviction(String key, String pod, String group, Map<String, Map<String, Long>> requests, Rise rise, Instant at) implements Memo {
+record OpenEviction(
+        String key, String pod, String group, Map<String, Map<String, Long>> requests, Rise rise, Instant at)
+        implements Memo {
     static final Kind<OpenEviction> KIND = new Kind<>("OpenEviction", OpenEviction.class);
 
     static Rise rise(List<OpenEviction> evictions) {

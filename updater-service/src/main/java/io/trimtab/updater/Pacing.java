@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Applies one VPA's {@link Pushback}s, so that a refusal costs one retry at a time and not one for each pod. It lasts for one round. */
 final class Pacing {
@@ -30,12 +29,22 @@ final class Pacing {
     /** @param waiting how many pods of each group want an action; a group with none is left out, which ends its pushback */
     Pacing(List<Pushback> remembered, Map<Group, Integer> waiting, Attempts attempts) {
         waiting.forEach((group, count) -> {
-            remembered.stream().filter(memo -> memo.lane().startsWith(group.name() + "/")).forEach(memo -> byLane.put(memo.lane(), memo));
-            List<Attempt> tried = group.live().stream().flatMap(pod -> attempts.on(pod).stream()).toList();
-            tried.stream().filter(attempt -> attempt.verdict() == null).forEach(attempt -> asking.add(lane(group, attempt.action())));
-            tried.stream().filter(Pacing::isRefusedForNow).sorted(Comparator.comparing(Pacing::answeredAt)).forEach(attempt -> learn(group, count, attempt));
+            remembered.stream()
+                    .filter(memo -> memo.lane().startsWith(group.name() + "/"))
+                    .forEach(memo -> byLane.put(memo.lane(), memo));
+            List<Attempt> tried = group.live().stream()
+                    .flatMap(pod -> attempts.on(pod).stream())
+                    .toList();
+            tried.stream()
+                    .filter(attempt -> attempt.verdict() == null)
+                    .forEach(attempt -> asking.add(lane(group, attempt.action())));
+            tried.stream()
+                    .filter(Pacing::isRefusedForNow)
+                    .sorted(Comparator.comparing(Pacing::answeredAt))
+                    .forEach(attempt -> learn(group, count, attempt));
         });
-        byLane.values().forEach(pushback -> pushback.refused().forEach(pod -> places.putIfAbsent(pod, places.size() + 1)));
+        byLane.values()
+                .forEach(pushback -> pushback.refused().forEach(pod -> places.putIfAbsent(pod, places.size() + 1)));
     }
 
     /** 0 for a pod that was not refused; else higher, the more lately it was. */
@@ -50,7 +59,8 @@ final class Pacing {
         if (pushback == null || !(now.isBefore(pushback.until()) || asking.contains(lane))) {
             return Optional.empty();
         }
-        String message = "the pods of %s take turns since one was refused: %s".formatted(group.name(), pushback.verdict().message());
+        String message = "the pods of %s take turns since one was refused: %s"
+                .formatted(group.name(), pushback.verdict().message());
         return Optional.of(new Hold(action.target(), pushback.verdict().reason(), message));
     }
 

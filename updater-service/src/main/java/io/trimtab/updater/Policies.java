@@ -38,8 +38,11 @@ final class Policies {
     /** A misspelt {@code RequestsOnly} must not get limits changed. */
     static Optional<String> problem(Vpa vpa) {
         return vpa.policies().stream()
-                .filter(policy -> policy.controlledValues() != null && !isRequestsOnly(policy) && !REQUESTS_AND_LIMITS.equals(policy.controlledValues()))
+                .filter(policy -> policy.controlledValues() != null
+                        && !isRequestsOnly(policy)
+                        && !REQUESTS_AND_LIMITS.equals(policy.controlledValues()))
                 .findFirst()
-                .map(policy -> "the policy for %s has controlledValues \"%s\"; use %s or %s".formatted(policy.container(), policy.controlledValues(), REQUESTS_AND_LIMITS, REQUESTS_ONLY));
+                .map(policy -> "the policy for %s has controlledValues \"%s\"; use %s or %s"
+                        .formatted(policy.container(), policy.controlledValues(), REQUESTS_AND_LIMITS, REQUESTS_ONLY));
     }
 }

@@ -16,11 +16,15 @@ import java.util.Optional;
 record Protection(Platform platform, boolean evictPlatformPods, List<Map.Entry<String, String>> optOuts) {
 
     static Protection from(Settings settings) {
-        return new Protection(Platform.from(settings), settings.get(UpdaterSettings.EVICT_PLATFORM_PODS), settings.get(Safety.OPT_OUT_ANNOTATIONS));
+        return new Protection(
+                Platform.from(settings),
+                settings.get(UpdaterSettings.EVICT_PLATFORM_PODS),
+                settings.get(Safety.OPT_OUT_ANNOTATIONS));
     }
 
     Optional<Hold> fromEviction(Pod pod, View view, boolean live) {
-        return (evictPlatformPods ? Optional.<Hold>empty() : platform.protection(pod, view, live)).or(() -> fromDisruption(pod, view, live));
+        return (evictPlatformPods ? Optional.<Hold>empty() : platform.protection(pod, view, live))
+                .or(() -> fromDisruption(pod, view, live));
     }
 
     /** Covers evictions, and resizes that restart a container. */
@@ -34,7 +38,9 @@ record Protection(Platform platform, boolean evictPlatformPods, List<Map.Entry<S
             return optOut(pod, "namespace " + namespace.name(), namespace.annotations());
         }
         if (live || view.unknown(Kinds.NAMESPACE, pod.namespace()) != null) {
-            return Optional.of(Reason.NAMESPACE_UNKNOWN.on(pod, "namespace %s has not been seen yet, and might opt out of disruptions".formatted(pod.namespace())));
+            return Optional.of(Reason.NAMESPACE_UNKNOWN.on(
+                    pod,
+                    "namespace %s has not been seen yet, and might opt out of disruptions".formatted(pod.namespace())));
         }
         return Optional.empty();
     }
@@ -43,6 +49,9 @@ record Protection(Platform platform, boolean evictPlatformPods, List<Map.Entry<S
         return optOuts.stream()
                 .filter(optOut -> optOut.getValue().equals(annotations.get(optOut.getKey())))
                 .findFirst()
-                .map(optOut -> Reason.OPTED_OUT.on(pod, "%s has the annotation %s=%s, so it is neither evicted nor restarted".formatted(bearer, optOut.getKey(), optOut.getValue())));
+                .map(optOut -> Reason.OPTED_OUT.on(
+                        pod,
+                        "%s has the annotation %s=%s, so it is neither evicted nor restarted"
+                                .formatted(bearer, optOut.getKey(), optOut.getValue())));
     }
 }

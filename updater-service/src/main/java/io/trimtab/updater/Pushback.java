@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param waiting how many of the group's pods needed an update then
  * @param refused the names of the pods lately refused, the latest last; they go to the back, since a budget may cover only some of the pods
  */
-record Pushback(String key, String lane, Verdict verdict, Instant until, int refusals, int waiting, List<String> refused) implements Memo {
+record Pushback(
+        String key, String lane, Verdict verdict, Instant until, int refusals, int waiting, List<String> refused)
+        implements Memo {
     static final Kind<Pushback> KIND = new Kind<>("Pushback", Pushback.class);
 
     private static final Duration FIRST_WAIT = Duration.ofSeconds(5);
@@ -46,7 +47,14 @@ record Pushback(String key, String lane, Verdict verdict, Instant until, int ref
             boolean sentTogether = attempt.order().issuedAt().isBefore(earlier.until);
             refusals = Math.max(1, earlier.refusals + (sentTogether ? 0 : 1));
         }
-        return new Pushback(attempt.key(), lane, verdict, verdict.at().plus(doubling(FIRST_WAIT, refusals, LONGEST_WAIT)), refusals, waiting, refused);
+        return new Pushback(
+                attempt.key(),
+                lane,
+                verdict,
+                verdict.at().plus(doubling(FIRST_WAIT, refusals, LONGEST_WAIT)),
+                refusals,
+                waiting,
+                refused);
     }
 
     /** The wait after the nth setback in a row. */

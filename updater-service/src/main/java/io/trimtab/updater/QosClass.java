@@ -11,7 +11,8 @@ final class QosClass {
     static String of(Pod pod) {
         boolean anySet = false;
         boolean allFixed = true;
-        for (Container container : Stream.concat(pod.initContainers().stream(), pod.containers().stream()).toList()) {
+        for (Container container : Stream.concat(pod.initContainers().stream(), pod.containers().stream())
+                .toList()) {
             for (String resource : Amounts.CPU_AND_MEMORY) {
                 long request = Amounts.of(container.spec().requests(), resource);
                 long limit = Amounts.of(container.spec().limits(), resource);

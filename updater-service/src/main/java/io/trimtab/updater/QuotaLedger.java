@@ -21,7 +21,8 @@ import java.util.TreeSet;
  * After a restart it is rebuilt from the attempts and the memos, before any decision.
  */
 final class QuotaLedger {
-    private static final Index<Quota> UNSCOPED_BY_NAMESPACE = new Index<>(Kinds.QUOTA, quota -> quota.scoped() ? null : quota.namespace());
+    private static final Index<Quota> UNSCOPED_BY_NAMESPACE =
+            new Index<>(Kinds.QUOTA, quota -> quota.scoped() ? null : quota.namespace());
 
     private final View view;
     private final Map<String, Rise> byKey = new HashMap<>();
@@ -52,10 +53,13 @@ final class QuotaLedger {
         }
         return view.find(UNSCOPED_BY_NAMESPACE, pod.namespace()).stream()
                 .sorted(Comparator.comparing(Quota::name))
-                .flatMap(quota -> new TreeSet<>(quota.hard().keySet()).stream().flatMap(name -> excess(quota, name, rise).stream()))
+                .flatMap(quota -> new TreeSet<>(quota.hard().keySet())
+                        .stream().flatMap(name -> excess(quota, name, rise).stream()))
                 .findFirst()
                 .map(message -> Reason.QUOTA_EXCEEDED.on(pod, message))
-                .or(() -> new Unreadables(view).first(Kinds.QUOTA, pod.namespace()).map(unknown -> Reason.INVALID_OBJECT.on(pod, unknown.describe())));
+                .or(() -> new Unreadables(view)
+                        .first(Kinds.QUOTA, pod.namespace())
+                        .map(unknown -> Reason.INVALID_OBJECT.on(pod, unknown.describe())));
     }
 
     private Optional<String> excess(Quota quota, String name, Rise rise) {
@@ -67,15 +71,23 @@ final class QuotaLedger {
         if (more == 0 || Requests.plus(Requests.plus(used, earlier), more) <= hard) {
             return Optional.empty();
         }
-        return Optional.of("it needs %s more, and ResourceQuota %s allows %s with %s in use%s".formatted(
-                Amounts.text(name, more), quota.name(), Quantity.format(name, hard), Quantity.format(name, used),
-                earlier == 0 ? "" : " and %s promised to other updates".formatted(Quantity.format(name, earlier))));
+        return Optional.of("it needs %s more, and ResourceQuota %s allows %s with %s in use%s"
+                .formatted(
+                        Amounts.text(name, more),
+                        quota.name(),
+                        Quantity.format(name, hard),
+                        Quantity.format(name, used),
+                        earlier == 0
+                                ? ""
+                                : " and %s promised to other updates".formatted(Quantity.format(name, earlier))));
     }
 
     private void count(String key, Rise rise, int sign) {
-        rise.amounts().forEach((resource, amount) -> totals.merge(Shards.routeOf(key) + "/" + resource, BigInteger.valueOf(sign * amount), (total, change) -> {
-            BigInteger sum = total.add(change);
-            return sum.signum() == 0 ? null : sum;
-        }));
+        rise.amounts()
+                .forEach((resource, amount) -> totals.merge(
+                        Shards.routeOf(key) + "/" + resource, BigInteger.valueOf(sign * amount), (total, change) -> {
+                            BigInteger sum = total.add(change);
+                            return sum.signum() == 0 ? null : sum;
+                        }));
     }
 }

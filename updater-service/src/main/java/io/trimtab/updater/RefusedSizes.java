@@ -31,7 +31,8 @@ record RefusedSizes(String key, String pod, List<Refusal> sizes) implements Memo
     record Refusal(Map<String, Resources> containers, String message) {}
 
     /** By pod id: what was remembered of these pods, and what their attempts add. */
-    static Map<String, RefusedSizes> of(String key, List<RefusedSizes> remembered, List<Pod> pods, Attempts attempts, View view) {
+    static Map<String, RefusedSizes> of(
+            String key, List<RefusedSizes> remembered, List<Pod> pods, Attempts attempts, View view) {
         var byPod = new TreeMap<String, RefusedSizes>();
         for (RefusedSizes memo : remembered) {
             if (view.get(Kinds.POD, memo.pod) != null || view.unknown(Kinds.POD, memo.pod) != null) {
@@ -40,9 +41,15 @@ record RefusedSizes(String key, String pod, List<Refusal> sizes) implements Memo
         }
         for (Pod pod : pods) {
             for (Attempt attempt : attempts.on(pod)) {
-                if (Attempts.isRefusedForGood(attempt) && attempt.action().command() instanceof Command.ResizePod resize) {
-                    var refusal = new Refusal(resize.containers(), requireNonNull(attempt.verdict()).message());
-                    byPod.put(pod.id(), byPod.getOrDefault(pod.id(), new RefusedSizes(key, pod.id(), List.of())).with(refusal));
+                if (Attempts.isRefusedForGood(attempt)
+                        && attempt.action().command() instanceof Command.ResizePod resize) {
+                    var refusal = new Refusal(
+                            resize.containers(),
+                            requireNonNull(attempt.verdict()).message());
+                    byPod.put(
+                            pod.id(),
+                            byPod.getOrDefault(pod.id(), new RefusedSizes(key, pod.id(), List.of()))
+                                    .with(refusal));
                 }
             }
         }
@@ -61,8 +68,11 @@ record RefusedSizes(String key, String pod, List<Refusal> sizes) implements Memo
      */
     Optional<String> forbid(NewSize size, boolean lowerOnly) {
         Refusal latest = sizes.get(sizes.size() - 1);
-        return sizes.stream().filter(refusal -> NewSize.of(size.pod(), refusal.containers).equals(size)).findFirst()
-                .or(() -> Optional.of(latest).filter(refusal -> lowerOnly && !size.asksLessThan(NewSize.of(size.pod(), refusal.containers))))
+        return sizes.stream()
+                .filter(refusal -> NewSize.of(size.pod(), refusal.containers).equals(size))
+                .findFirst()
+                .or(() -> Optional.of(latest)
+                        .filter(refusal -> lowerOnly && !size.asksLessThan(NewSize.of(size.pod(), refusal.containers))))
                 .map(refusal -> "the API server refused its resize (%s)".formatted(refusal.message));
     }
 
@@ -70,6 +80,10 @@ record RefusedSizes(String key, String pod, List<Refusal> sizes) implements Memo
         if (sizes.contains(refusal)) {
             return this;
         }
-        return new RefusedSizes(key, pod, Stream.concat(sizes.stream().skip(Math.max(0, sizes.size() + 1 - MOST_KEPT)), Stream.of(refusal)).toList());
+        return new RefusedSizes(
+                key,
+                pod,
+                Stream.concat(sizes.stream().skip(Math.max(0, sizes.size() + 1 - MOST_KEPT)), Stream.of(refusal))
+                        .toList());
     }
 }

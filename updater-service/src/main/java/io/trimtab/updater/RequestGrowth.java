@@ -28,7 +28,9 @@ public record RequestGrowth(long cpuMillis, long memoryBytes) {
             if (pod != null && action.command() instanceof Command.ResizePod resize) {
                 sizes.add(NewSize.of(pod, resize.containers()));
             } else if (pod != null && action.command() instanceof Command.EvictPod) {
-                control.vpaOf(pod).ifPresent(vpa -> sizes.add(sizers.computeIfAbsent(vpa.id(), first -> new Sizer(vpa, view)).newSize(pod)));
+                control.vpaOf(pod)
+                        .ifPresent(vpa -> sizes.add(sizers.computeIfAbsent(vpa.id(), first -> new Sizer(vpa, view))
+                                .newSize(pod)));
             }
         }
         return new RequestGrowth(growth(sizes, Resources.CPU), growth(sizes, Resources.MEMORY));
@@ -36,8 +38,10 @@ public record RequestGrowth(long cpuMillis, long memoryBytes) {
 
     private static long growth(List<NewSize> sizes, String resource) {
         return Amounts.clamp(sizes.stream()
-                .map(size -> BigInteger.valueOf(Amounts.growth(size.pod().containers(),
-                        container -> Amounts.of(container.current().requests(), resource), container -> Amounts.of(size.after(container).requests(), resource))))
+                .map(size -> BigInteger.valueOf(Amounts.growth(
+                        size.pod().containers(),
+                        container -> Amounts.of(container.current().requests(), resource),
+                        container -> Amounts.of(size.after(container).requests(), resource))))
                 .reduce(BigInteger.ZERO, BigInteger::add));
     }
 }

@@ -23,13 +23,17 @@ record Resizing(String state, boolean infeasible, @Nullable Instant failsAfter) 
     static @Nullable Resizing of(Pod pod) {
         Condition pending = pod.resizePending();
         if (pending != null) {
-            return "Deferred".equals(pending.reason()) ? waiting("Deferred", pending, LONGEST_DEFERRAL) : failed(pending, "Infeasible".equals(pending.reason()));
+            return "Deferred".equals(pending.reason())
+                    ? waiting("Deferred", pending, LONGEST_DEFERRAL)
+                    : failed(pending, "Infeasible".equals(pending.reason()));
         }
         Condition progress = pod.resizeInProgress();
         if (progress == null) {
             return null;
         }
-        return progress.reason() == null && progress.message() == null ? waiting("in progress", progress, LONGEST_PROGRESS) : failed(progress, false);
+        return progress.reason() == null && progress.message() == null
+                ? waiting("in progress", progress, LONGEST_PROGRESS)
+                : failed(progress, false);
     }
 
     boolean hasFailed(Instant now) {
@@ -42,11 +46,18 @@ record Resizing(String state, boolean infeasible, @Nullable Instant failsAfter) 
 
     private static Resizing waiting(String state, Condition condition, Duration longest) {
         Instant since = condition.since();
-        return since == null ? new Resizing(state, false, null) : new Resizing(state + " since " + since, false, since.plus(longest));
+        return since == null
+                ? new Resizing(state, false, null)
+                : new Resizing(state + " since " + since, false, since.plus(longest));
     }
 
     private static Resizing failed(Condition condition, boolean infeasible) {
-        String details = Stream.of(infeasible ? null : condition.reason(), condition.message()).filter(Objects::nonNull).collect(Collectors.joining(": "));
-        return new Resizing((infeasible ? "Infeasible" : "failing") + (details.isEmpty() ? "" : " (" + details + ")"), infeasible, Instant.MIN);
+        String details = Stream.of(infeasible ? null : condition.reason(), condition.message())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(": "));
+        return new Resizing(
+                (infeasible ? "Infeasible" : "failing") + (details.isEmpty() ? "" : " (" + details + ")"),
+                infeasible,
+                Instant.MIN);
     }
 }

@@ -21,10 +21,18 @@ record Rise(Map<String, Long> amounts) {
         List<Container> containers = size.pod().containers();
         var amounts = new TreeMap<String, Long>();
         for (String resource : Amounts.CPU_AND_MEMORY) {
-            amounts.put("requests." + resource, Amounts.growth(containers,
-                    container -> Amounts.of(before.apply(container).requests(), resource), container -> Amounts.of(size.after(container).requests(), resource)));
-            amounts.put("limits." + resource, Amounts.growth(containers,
-                    container -> Amounts.of(before.apply(container).limits(), resource), container -> Amounts.of(size.after(container).limits(), resource)));
+            amounts.put(
+                    "requests." + resource,
+                    Amounts.growth(
+                            containers,
+                            container -> Amounts.of(before.apply(container).requests(), resource),
+                            container -> Amounts.of(size.after(container).requests(), resource)));
+            amounts.put(
+                    "limits." + resource,
+                    Amounts.growth(
+                            containers,
+                            container -> Amounts.of(before.apply(container).limits(), resource),
+                            container -> Amounts.of(size.after(container).limits(), resource)));
         }
         amounts.values().removeIf(amount -> amount <= 0);
         return new Rise(amounts);
@@ -41,6 +49,7 @@ record Rise(Map<String, Long> amounts) {
     }
 
     boolean isAnywhereBelow(Rise other) {
-        return other.amounts.entrySet().stream().anyMatch(amount -> Amounts.of(amounts, amount.getKey()) < amount.getValue());
+        return other.amounts.entrySet().stream()
+                .anyMatch(amount -> Amounts.of(amounts, amount.getKey()) < amount.getValue());
     }
 }

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 
 /** One look at one VPA: it ends boosts, then resizes, then evicts. A pod that is held spends nothing. */
 final class Round {
-    private static final List<Reason> WARNED_OF = List.of(Reason.FITS_NO_NODE, Reason.QUOTA_EXCEEDED, Reason.REPLACEMENT_UNCHANGED);
+    private static final List<Reason> WARNED_OF =
+            List.of(Reason.FITS_NO_NODE, Reason.QUOTA_EXCEEDED, Reason.REPLACEMENT_UNCHANGED);
 
     /** @param fit knows which changes to nodes could alter the decision */
     record Result(Decision decision, RoundFigures figures, FitGuard fit) {}
@@ -41,7 +42,15 @@ final class Round {
     private final Pacing pacing;
 
     /** @param decision what is decided already */
-    Round(Config config, Context context, QuotaLedger quota, Vpa vpa, List<Group> groups, History history, Instant now, Decision.Builder decision) {
+    Round(
+            Config config,
+            Context context,
+            QuotaLedger quota,
+            Vpa vpa,
+            List<Group> groups,
+            History history,
+            Instant now,
+            Decision.Builder decision) {
         View view = context.view();
         var sizer = new Sizer(vpa, view);
         var loop = new LoopGuard(vpa, history, view, now);
@@ -67,35 +76,47 @@ final class Round {
         List<Update> boostEnds = due(survey.boostEnds());
         List<Update> updates = due(survey.updates());
         if (mode == Mode.IN_PLACE && !config.gates().contains(FeatureGate.IN_PLACE)) {
-            updates.forEach(update -> hold(update, Reason.FEATURE_GATE_OFF.on(update.pod(), "mode InPlace needs InPlace=true in " + UpdaterSettings.FEATURE_GATES.key())));
+            updates.forEach(update -> hold(
+                    update,
+                    Reason.FEATURE_GATE_OFF.on(
+                            update.pod(),
+                            "mode InPlace needs InPlace=true in " + UpdaterSettings.FEATURE_GATES.key())));
             updates = List.of();
         }
-        int withRoom = (int) updates.stream().filter(update -> guards.hasRoom(update, mode)).count();
+        int withRoom = (int)
+                updates.stream().filter(update -> guards.hasRoom(update, mode)).count();
         if (!boostEnds.isEmpty() || !updates.isEmpty()) {
             carryOut(boostEnds, updates);
         }
         guards.loop().memos().forEach(decision::remember);
         refused.values().forEach(decision::remember);
-        pacing.memos().forEach(pushback -> decision.remember(pushback).lookAgain(now.isBefore(pushback.until()) ? pushback.until() : null));
+        pacing.memos()
+                .forEach(pushback -> decision.remember(pushback)
+                        .lookAgain(now.isBefore(pushback.until()) ? pushback.until() : null));
         Decision decided = decision.build();
         return new Result(decided, RoundFigures.of(mode, pods, withRoom, decided, attempts), guards.fit());
     }
 
     private List<Update> due(List<Update> wanted) {
-        return wanted.stream().filter(update -> !attempts.isAheadOf(update.pod())).sorted(Comparator.comparingInt(update -> pacing.place(update.pod()))).toList();
+        return wanted.stream()
+                .filter(update -> !attempts.isAheadOf(update.pod()))
+                .sorted(Comparator.comparingInt(update -> pacing.place(update.pod())))
+                .toList();
     }
 
     private void carryOut(List<Update> boostEnds, List<Update> updates) {
         Optional<String> lapse = config.lease().lapse(context.view(), context.live(), now);
         if (lapse.isPresent()) {
-            Stream.concat(boostEnds.stream(), updates.stream()).forEach(update -> hold(update, Reason.ADMISSION_CONTROLLER_DOWN.on(update.pod(), lapse.get())));
+            Stream.concat(boostEnds.stream(), updates.stream())
+                    .forEach(update -> hold(update, Reason.ADMISSION_CONTROLLER_DOWN.on(update.pod(), lapse.get())));
             return;
         }
         config.lease().expiry(context.view()).ifPresent(decision::lookAgain);
         boostEnds.forEach(this::resize);
         var evictions = new ArrayList<Update>();
         for (Update update : updates) {
-            boolean resizes = mode == Mode.IN_PLACE || (mode.resizes() && (update.pod().isPending() || Resizing.of(update.pod()) == null));
+            boolean resizes = mode == Mode.IN_PLACE
+                    || (mode.resizes() && (update.pod().isPending() || Resizing.of(update.pod()) == null));
             (resizes ? resize(update) : Optional.of(update)).ifPresent(evictions::add);
         }
         evictions.forEach(this::evict);
@@ -110,13 +131,27 @@ final class Round {
             return Optional.empty();
         }
         boolean lowerOnly = mode == Mode.IN_PLACE && update.endsBoosts().isEmpty();
-        Optional<String> refusal = Optional.ofNullable(refused.get(pod.id())).flatMap(sizes -> sizes.forbid(update.size(), lowerOnly));
+        Optional<String> refusal =
+                Optional.ofNullable(refused.get(pod.id())).flatMap(sizes -> sizes.forbid(update.size(), lowerOnly));
         Optional<Hold> unreadable = guards.fit().ownNodeUnreadable(update.size());
-        Optional<String> failure = unreadable.isPresent() ? Optional.empty() : refusal.or(() -> guards.whyResizeCannotWork(update.size()));
+        Optional<String> failure =
+                unreadable.isPresent() ? Optional.empty() : refusal.or(() -> guards.whyResizeCannotWork(update.size()));
         if (failure.isEmpty()) {
-            Tolerance tolerance = guards.resizeNeedsRoom(update) ? update.group().tolerance() : null;
-            Action action = config.actions().resize(update.size(), vpa, tolerance, update.endsBoosts(), update.need().reason(), update.need().message());
-            offer(update, action, unreadable.or(() -> guards.ofWorkableResize(update)), () -> tolerance == null ? Optional.empty() : update.group().noRoom(pod));
+            Tolerance tolerance =
+                    guards.resizeNeedsRoom(update) ? update.group().tolerance() : null;
+            Action action = config.actions()
+                    .resize(
+                            update.size(),
+                            vpa,
+                            tolerance,
+                            update.endsBoosts(),
+                            update.need().reason(),
+                            update.need().message());
+            offer(
+                    update,
+                    action,
+                    unreadable.or(() -> guards.ofWorkableResize(update)),
+                    () -> tolerance == null ? Optional.empty() : update.group().noRoom(pod));
         } else if (mode == Mode.IN_PLACE_OR_RECREATE && update.endsBoosts().isEmpty()) {
             return Optional.of(update.because(failure.get()));
         } else {
@@ -131,11 +166,19 @@ final class Round {
         Pod pod = update.pod();
         Resizing resizing = Resizing.of(pod);
         boolean ordinary = update.endsBoosts().isEmpty();
-        if (ordinary && resizing != null && resizing.infeasible() && !update.size().asksLessThan(NewSize.of(pod, Map.of()))) {
-            return Optional.of(Actions.skipped(Reason.RESIZE_IMPOSSIBLE.on(pod, resizing.describe() + ", so it waits for a lower target")));
+        if (ordinary
+                && resizing != null
+                && resizing.infeasible()
+                && !update.size().asksLessThan(NewSize.of(pod, Map.of()))) {
+            return Optional.of(Actions.skipped(
+                    Reason.RESIZE_IMPOSSIBLE.on(pod, resizing.describe() + ", so it waits for a lower target")));
         }
         if (ordinary ? update.size().changes().isEmpty() : resizing != null) {
-            return Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, resizing == null ? "its spec has the new size, which the kubelet has yet to report" : resizing.describe()));
+            return Optional.of(Reason.RESIZE_IN_FLIGHT.on(
+                    pod,
+                    resizing == null
+                            ? "its spec has the new size, which the kubelet has yet to report"
+                            : resizing.describe()));
         }
         return Optional.empty();
     }
@@ -146,12 +189,26 @@ final class Round {
         if (resizing != null && !resizing.hasFailed(now)) {
             Instant deadline = resizing.failsAfter();
             decision.lookAgain(deadline);
-            hold(wanted, Reason.RESIZE_IN_FLIGHT.on(pod, resizing.describe() + (deadline == null ? "" : ", and counts as failed after " + deadline)).lasting(deadline));
+            hold(
+                    wanted,
+                    Reason.RESIZE_IN_FLIGHT
+                            .on(
+                                    pod,
+                                    resizing.describe()
+                                            + (deadline == null ? "" : ", and counts as failed after " + deadline))
+                            .lasting(deadline));
             return;
         }
         Update update = resizing == null ? wanted : wanted.because(resizing.describe());
-        Action action = config.actions().evict(pod, vpa, update.group().tolerance(), update.need().reason(), update.need().message());
-        boolean sent = offer(update, action, guards.ofEviction(update), () -> update.group().noRoomToEvict(pod));
+        Action action = config.actions()
+                .evict(
+                        pod,
+                        vpa,
+                        update.group().tolerance(),
+                        update.need().reason(),
+                        update.need().message());
+        boolean sent = offer(
+                update, action, guards.ofEviction(update), () -> update.group().noRoomToEvict(pod));
         if (sent && context.live() && context.view().pause(now) == null) {
             guards.loop().evicting(pod, update.group(), Rise.aboveSpec(update.size()));
         }
@@ -162,7 +219,9 @@ final class Round {
         Pod pod = update.pod();
         Group group = update.group();
         boolean isNew = !attempts.wasRehearsed(pod, action);
-        Optional<Hold> hold = guarded.or(() -> attempts.backOff(pod, action, now)).or(noRoom).or(() -> isNew ? pacing.hold(group, action, now) : Optional.empty());
+        Optional<Hold> hold = guarded.or(() -> attempts.backOff(pod, action, now))
+                .or(noRoom)
+                .or(() -> isNew ? pacing.hold(group, action, now) : Optional.empty());
         if (hold.isPresent()) {
             hold(update, hold.get());
             return false;
@@ -178,7 +237,12 @@ final class Round {
 
     /** A hold says what stops the pod, and then what it is missing. One Warning for each reason speaks for all the replicas. */
     private void hold(Update update, Hold cause) {
-        Hold hold = new Hold(cause.target(), cause.reason(), cause.message() + "; " + update.need().message(), cause.until(), cause.notice());
+        Hold hold = new Hold(
+                cause.target(),
+                cause.reason(),
+                cause.message() + "; " + update.need().message(),
+                cause.until(),
+                cause.notice());
         boolean warns = WARNED_OF.stream().anyMatch(reason -> reason.explains(hold)) && warned.add(hold.reason());
         decision.hold(warns ? Actions.warning(hold, vpa) : hold).lookAgain(hold.until());
     }

@@ -20,10 +20,18 @@ record RoundFigures(Mode mode, int pods, int withRoom, boolean evicts, boolean r
     private static final int LARGEST_SIZE_CLASS = 20;
 
     static RoundFigures of(Mode mode, List<Pod> pods, int withRoom, Decision decision, Attempts attempts) {
-        List<Command> commands = Stream.concat(decision.actions().stream(), pods.stream().flatMap(pod -> attempts.on(pod).stream()).filter(Attempt::isPending).map(Attempt::action))
+        List<Command> commands = Stream.concat(
+                        decision.actions().stream(),
+                        pods.stream()
+                                .flatMap(pod -> attempts.on(pod).stream())
+                                .filter(Attempt::isPending)
+                                .map(Attempt::action))
                 .map(Action::command)
                 .toList();
-        return new RoundFigures(mode, pods.size(), withRoom,
+        return new RoundFigures(
+                mode,
+                pods.size(),
+                withRoom,
                 commands.stream().anyMatch(Command.EvictPod.class::isInstance),
                 commands.stream().anyMatch(Command.ResizePod.class::isInstance),
                 (int) decision.holds().stream().filter(Actions::isSkipped).count());

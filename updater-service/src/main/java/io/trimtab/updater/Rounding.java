@@ -23,22 +23,37 @@ final class Rounding {
      *
      * @param capTargets gives the capped targets that other containers would have
      */
-    static void forgive(Vpa vpa, List<Container> containers, Map<String, Map<String, Long>> targets, Map<String, Map<String, Long>> lowerBounds,
+    static void forgive(
+            Vpa vpa,
+            List<Container> containers,
+            Map<String, Map<String, Long>> targets,
+            Map<String, Map<String, Long>> lowerBounds,
             Function<List<Container>, Map<String, Map<String, Long>>> capTargets) {
-        Map<String, Map<String, Long>> least = capTargets.apply(containers.stream().map(container -> roundedUp(vpa, container)).toList());
+        Map<String, Map<String, Long>> least = capTargets.apply(
+                containers.stream().map(container -> roundedUp(vpa, container)).toList());
         for (String resource : Amounts.CPU_AND_MEMORY) {
-            List<Container> sized = containers.stream().filter(container -> targets.getOrDefault(container.name(), Map.of()).containsKey(resource)).toList();
+            List<Container> sized = containers.stream()
+                    .filter(container ->
+                            targets.getOrDefault(container.name(), Map.of()).containsKey(resource))
+                    .toList();
             boolean withinRounding = sized.stream().allMatch(container -> {
                 Long request = container.current().requests().get(resource);
-                return request != null && request >= of(least, container, resource) && request <= of(targets, container, resource);
+                return request != null
+                        && request >= of(least, container, resource)
+                        && request <= of(targets, container, resource);
             });
             if (withinRounding) {
-                sized.forEach(container -> settle(container, resource, requireNonNull(targets.get(container.name())), requireNonNull(lowerBounds.get(container.name()))));
+                sized.forEach(container -> settle(
+                        container,
+                        resource,
+                        requireNonNull(targets.get(container.name())),
+                        requireNonNull(lowerBounds.get(container.name()))));
             }
         }
     }
 
-    private static void settle(Container container, String resource, Map<String, Long> target, Map<String, Long> lowerBound) {
+    private static void settle(
+            Container container, String resource, Map<String, Long> target, Map<String, Long> lowerBound) {
         long request = Amounts.of(container.current().requests(), resource);
         if (request != Amounts.of(target, resource)) {
             target.put(resource, request);
@@ -52,7 +67,8 @@ final class Rounding {
         }
         var limits = new HashMap<>(container.current().limits());
         limits.replaceAll((resource, limit) -> limit == 0 ? 0 : Requests.plus(limit, 1));
-        return new Container(container.name(), new Resources(container.current().requests(), limits), null, List.of(), false, null);
+        return new Container(
+                container.name(), new Resources(container.current().requests(), limits), null, List.of(), false, null);
     }
 
     private static long of(Map<String, Map<String, Long>> values, Container container, String resource) {

@@ -26,7 +26,7 @@ final class Sizer {
     private final Vpa vpa;
     private final LimitRanges ranges;
     /** In a view replicas share one list of containers, so each size is worked out once. */
-    private final Map<List<Container>, Sizing> known = new IdentityHashMap<>();
+    private final IdentityHashMap<List<Container>, Sizing> known = new IdentityHashMap<>();
 
     Sizer(Vpa vpa, View view) {
         this.vpa = vpa;
@@ -43,12 +43,18 @@ final class Sizer {
 
     private Sizing workOut(List<Container> containers) {
         var recommended = new HashMap<String, Vpa.Recommendation>();
-        containers.forEach(container -> recommendation(container).ifPresent(found -> recommended.put(container.name(), found)));
+        containers.forEach(
+                container -> recommendation(container).ifPresent(found -> recommended.put(container.name(), found)));
         Map<String, Map<String, Long>> targets = cap(containers, recommended, Vpa.Recommendation::target);
         Map<String, Map<String, Long>> lower = cap(containers, recommended, Vpa.Recommendation::lowerBound);
         Map<String, Map<String, Long>> upper = cap(containers, recommended, Vpa.Recommendation::upperBound);
         if (ranges.pod() != null || !ranges.container().max().isEmpty()) {
-            Rounding.forgive(vpa, containers, targets, lower, roundedUp -> cap(roundedUp, recommended, Vpa.Recommendation::target));
+            Rounding.forgive(
+                    vpa,
+                    containers,
+                    targets,
+                    lower,
+                    roundedUp -> cap(roundedUp, recommended, Vpa.Recommendation::target));
         }
         var capped = new HashMap<String, Vpa.Recommendation>();
         var sizes = new HashMap<String, Resources>();
@@ -56,7 +62,10 @@ final class Sizer {
             String name = container.name();
             Map<String, Long> target = targets.get(name);
             if (target != null) {
-                capped.put(name, new Vpa.Recommendation(name, target, lower.getOrDefault(name, Map.of()), upper.getOrDefault(name, Map.of())));
+                capped.put(
+                        name,
+                        new Vpa.Recommendation(
+                                name, target, lower.getOrDefault(name, Map.of()), upper.getOrDefault(name, Map.of())));
                 sizes.put(name, size(container, target));
             }
         }
@@ -70,18 +79,30 @@ final class Sizer {
         return vpa.recommendations().stream()
                 .filter(recommendation -> recommendation.container().equals(container.name()))
                 .findFirst()
-                .or(() -> standsIn ? Optional.of(new Vpa.Recommendation(container.name(), requests, Map.of(), Map.of())) : Optional.empty());
+                .or(() -> standsIn
+                        ? Optional.of(new Vpa.Recommendation(container.name(), requests, Map.of(), Map.of()))
+                        : Optional.empty());
     }
 
-    private Map<String, Map<String, Long>> cap(List<Container> containers, Map<String, Vpa.Recommendation> recommended, Function<Vpa.Recommendation, Map<String, Long>> part) {
-        return new Capping(vpa, ranges).cap(containers, recommended.values().stream().collect(Collectors.toMap(Vpa.Recommendation::container, part)));
+    private Map<String, Map<String, Long>> cap(
+            List<Container> containers,
+            Map<String, Vpa.Recommendation> recommended,
+            Function<Vpa.Recommendation, Map<String, Long>> part) {
+        return new Capping(vpa, ranges)
+                .cap(
+                        containers,
+                        recommended.values().stream().collect(Collectors.toMap(Vpa.Recommendation::container, part)));
     }
 
     private Resources size(Container container, Map<String, Long> target) {
         var limits = new HashMap<String, Long>();
         if (!Policies.isRequestsOnly(Policies.of(vpa, container.name()))) {
             for (String resource : Amounts.CPU_AND_MEMORY) {
-                long limit = Capping.proportionalLimit(container.current(), resource, Amounts.of(target, resource), ranges.container().defaults());
+                long limit = Capping.proportionalLimit(
+                        container.current(),
+                        resource,
+                        Amounts.of(target, resource),
+                        ranges.container().defaults());
                 if (limit != 0) {
                     limits.put(resource, limit);
                 }

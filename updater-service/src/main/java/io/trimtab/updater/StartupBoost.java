@@ -32,16 +32,25 @@ record StartupBoost(Pod pod, Vpa vpa) {
 
     /** The names that the pod's annotations mark as boosted. */
     List<String> containers() {
-        return pod.annotations().keySet().stream().filter(key -> key.startsWith(PREFIX)).map(key -> key.substring(PREFIX.length())).sorted().toList();
+        return pod.annotations().keySet().stream()
+                .filter(key -> key.startsWith(PREFIX))
+                .map(key -> key.substring(PREFIX.length()))
+                .sorted()
+                .toList();
     }
 
     List<String> ended(Instant now) {
-        return containers().stream().filter(container -> endsAfter(container).filter(now::isAfter).isPresent()).toList();
+        return containers().stream()
+                .filter(container -> endsAfter(container).filter(now::isAfter).isPresent())
+                .toList();
     }
 
     /** Empty while no boost is running out, as in a pod that is not Ready. */
     Optional<Instant> nextEnd(Instant now) {
-        return containers().stream().flatMap(container -> endsAfter(container).stream()).filter(end -> !now.isAfter(end)).min(Comparator.naturalOrder());
+        return containers().stream()
+                .flatMap(container -> endsAfter(container).stream())
+                .filter(end -> !now.isAfter(end))
+                .min(Comparator.naturalOrder());
     }
 
     /** @throws MalformedException if an annotation that is needed cannot be read */
@@ -50,8 +59,11 @@ record StartupBoost(Pod pod, Vpa vpa) {
         var sizes = new HashMap<String, Resources>();
         for (Container container : pod.containers()) {
             String name = container.name();
-            Vpa.Recommendation recommended = mode == Mode.OFF ? null : sizing.capped().get(name);
-            Resources size = recommended == null || recommended.target().isEmpty() ? null : sizing.sizes().get(name);
+            Vpa.Recommendation recommended =
+                    mode == Mode.OFF ? null : sizing.capped().get(name);
+            Resources size = recommended == null || recommended.target().isEmpty()
+                    ? null
+                    : sizing.sizes().get(name);
             if (ended.contains(name)) {
                 sizes.put(name, size == null ? NewSize.overlay(container.spec(), original(name)) : size);
             } else if (size != null && !boosted.contains(name)) {
@@ -66,8 +78,12 @@ record StartupBoost(Pod pod, Vpa vpa) {
         if (ready == null || !ready.holds()) {
             return Optional.empty();
         }
-        int seconds = seconds(Policies.of(vpa, container).startupBoost()).or(() -> seconds(vpa.startupBoost())).orElse(0);
-        return seconds <= 0 ? Optional.of(Instant.MIN) : Optional.ofNullable(ready.since()).map(since -> since.plusSeconds(seconds));
+        int seconds = seconds(Policies.of(vpa, container).startupBoost())
+                .or(() -> seconds(vpa.startupBoost()))
+                .orElse(0);
+        return seconds <= 0
+                ? Optional.of(Instant.MIN)
+                : Optional.ofNullable(ready.since()).map(since -> since.plusSeconds(seconds));
     }
 
     private static Optional<Integer> seconds(Vpa.@Nullable Boost boost) {
@@ -81,7 +97,8 @@ record StartupBoost(Pod pod, Vpa vpa) {
             if (!original.isPresent()) {
                 throw original.malformed("it is empty");
             }
-            return new Resources(original.at("requests").quantities(), original.at("limits").quantities());
+            return new Resources(
+                    original.at("requests").quantities(), original.at("limits").quantities());
         } catch (JacksonException notJson) {
             throw Field.root(JsonNodeFactory.instance.missingNode()).malformed("it is not JSON");
         }

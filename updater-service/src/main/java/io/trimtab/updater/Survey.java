@@ -36,7 +36,8 @@ final class Survey {
         this.decision = decision;
         this.boosting = config.gates().contains(FeatureGate.CPU_STARTUP_BOOST) && StartupBoost.isConfigured(vpa);
         groups.forEach(group -> group.live().forEach(pod -> examine(pod, group)));
-        updates.sort(Comparator.comparing(Update::need, Need.MOST_URGENT_FIRST).thenComparing(update -> update.pod().name()));
+        updates.sort(Comparator.comparing(Update::need, Need.MOST_URGENT_FIRST)
+                .thenComparing(update -> update.pod().name()));
         boostEnds.sort(Comparator.comparing(update -> update.pod().name()));
     }
 
@@ -51,11 +52,14 @@ final class Survey {
 
     /** How many pods wait in each group that has any. */
     Map<Group, Integer> waiting() {
-        return Stream.concat(boostEnds.stream(), updates.stream()).collect(Collectors.toMap(Update::group, update -> 1, Integer::sum, LinkedHashMap::new));
+        return Stream.concat(boostEnds.stream(), updates.stream())
+                .collect(Collectors.toMap(Update::group, update -> 1, Integer::sum, LinkedHashMap::new));
     }
 
     Optional<Need> need(Pod pod) {
-        return mode.updatesRunningPods() ? config.thresholds().need(pod, vpa, sizer.sizing(pod), now, decision::lookAgain) : Optional.empty();
+        return mode.updatesRunningPods()
+                ? config.thresholds().need(pod, vpa, sizer.sizing(pod), now, decision::lookAgain)
+                : Optional.empty();
     }
 
     private void examine(Pod pod, Group group) {
@@ -70,7 +74,8 @@ final class Survey {
         if (!ended.isEmpty()) {
             endBoost(boost, ended, group);
         } else if (need(pod).isPresent()) {
-            String message = "%s keeps its startup boost until %s".formatted(String.join(", ", boost.containers()), next == null ? "the pod has become Ready" : next);
+            String message = "%s keeps its startup boost until %s"
+                    .formatted(String.join(", ", boost.containers()), next == null ? "the pod has become Ready" : next);
             decision.hold(Reason.STARTUP_BOOST.on(pod, message).lasting(next));
         }
     }
@@ -79,10 +84,18 @@ final class Survey {
         List<String> annotations = ended.stream().map(StartupBoost::annotation).toList();
         try {
             NewSize size = boost.sizeAfter(ended, mode, sizer.sizing(boost.pod()));
-            String message = "the startup boost of %s is over; %s".formatted(String.join(", ", ended), size.changes().isEmpty() ? "only its annotation is left to remove" : "to " + size.describe());
+            String message = "the startup boost of %s is over; %s"
+                    .formatted(
+                            String.join(", ", ended),
+                            size.changes().isEmpty()
+                                    ? "only its annotation is left to remove"
+                                    : "to " + size.describe());
             boostEnds.add(new Update(group, size, new Need(StartupBoost.ENDED, message, false, 0), annotations));
         } catch (MalformedException unreadable) {
-            decision.hold(Reason.INVALID_OBJECT.on(boost.pod(), "the size before the boost cannot be read from %s: %s".formatted(String.join(", ", annotations), unreadable.getMessage())));
+            decision.hold(Reason.INVALID_OBJECT.on(
+                    boost.pod(),
+                    "the size before the boost cannot be read from %s: %s"
+                            .formatted(String.join(", ", annotations), unreadable.getMessage())));
         }
     }
 }

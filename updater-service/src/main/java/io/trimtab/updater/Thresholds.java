@@ -35,7 +35,11 @@ record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, 
             Container.Run run = container.lastOom();
             if (run != null && isQuick(run, vpa, now) && !Policies.isOff(Policies.of(vpa, container.name()))) {
                 lookAgain.accept(run.finished().plus(OOM_COUNTS_FOR));
-                String message = "%s was OOM-killed after %s; %s".formatted(container.name(), Text.duration(Duration.between(run.started(), run.finished())), first.describe());
+                String message = "%s was OOM-killed after %s; %s"
+                        .formatted(
+                                container.name(),
+                                Text.duration(Duration.between(run.started(), run.finished())),
+                                first.describe());
                 return gap.difference() > 0 ? need(Need.QUICK_OOM, message, gap) : Optional.empty();
             }
         }
@@ -51,13 +55,18 @@ record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, 
             lookAgain.accept(started.plus(leastAge));
             return Optional.empty();
         }
-        return need(Need.DRIFTED, "%s; the pod is %d%% off its target and at least %s old".formatted(first.describe(), Math.round(gap.difference() * 100), Text.duration(leastAge)), gap);
+        return need(
+                Need.DRIFTED,
+                "%s; the pod is %d%% off its target and at least %s old"
+                        .formatted(first.describe(), Math.round(gap.difference() * 100), Text.duration(leastAge)),
+                gap);
     }
 
     private boolean isQuick(Container.Run run, Vpa vpa, Instant now) {
         Integer own = perVpaOom ? vpa.evictAfterOomSeconds() : null;
         Duration threshold = own == null ? quickOom : Duration.ofSeconds(own);
-        return run.finished().isBefore(run.started().plus(threshold)) && now.isBefore(run.finished().plus(OOM_COUNTS_FOR));
+        return run.finished().isBefore(run.started().plus(threshold))
+                && now.isBefore(run.finished().plus(OOM_COUNTS_FOR));
     }
 
     private static Optional<Need> need(String reason, String message, Gap gap) {

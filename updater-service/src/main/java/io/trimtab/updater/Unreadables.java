@@ -18,8 +18,12 @@ import java.util.Optional;
  * to the controller that it is named after.
  */
 record Unreadables(View view) {
-    private static final Index<Unknown> BY_KIND_AND_ROUTE = new Index<>(Kinds.UNKNOWN, unknown -> unknown.kind() + ":" + unknown.route());
-    private static final Index<Unknown> BY_NAMESAKE = new Index<>(Kinds.UNKNOWN, unknown -> namesake(unknown).map(name -> unknown.route() + "/" + name).orElse(null));
+    private static final Index<Unknown> BY_KIND_AND_ROUTE =
+            new Index<>(Kinds.UNKNOWN, unknown -> unknown.kind() + ":" + unknown.route());
+    private static final Index<Unknown> BY_NAMESAKE = new Index<>(
+            Kinds.UNKNOWN,
+            unknown ->
+                    namesake(unknown).map(name -> unknown.route() + "/" + name).orElse(null));
 
     /** The name of the controller that would have made it: {@code web-5d4f} for the pod {@code web-5d4f-x7k2p}. */
     static Optional<String> namesake(Unknown unknown) {
@@ -33,7 +37,8 @@ record Unreadables(View view) {
     }
 
     Optional<Unknown> first(Kind<?> kind, String namespace) {
-        return view.find(BY_KIND_AND_ROUTE, kind.name() + ":" + namespace).stream().min(Comparator.comparing(Unknown::id));
+        return view.find(BY_KIND_AND_ROUTE, kind.name() + ":" + namespace).stream()
+                .min(Comparator.comparing(Unknown::id));
     }
 
     /** The readable pods go on: to them, one that cannot be read counts as down. */
@@ -42,7 +47,8 @@ record Unreadables(View view) {
                 .flatMap(workload -> view.find(BY_NAMESAKE, vpa.namespace() + "/" + workload.name()).stream())
                 .distinct()
                 .sorted(Comparator.comparing(Unknown::id))
-                .map(unknown -> Reason.INVALID_OBJECT.on(unknown.is(Kinds.POD) ? pod(unknown) : Target.of(vpa), unknown.describe()))
+                .map(unknown -> Reason.INVALID_OBJECT.on(
+                        unknown.is(Kinds.POD) ? pod(unknown) : Target.of(vpa), unknown.describe()))
                 .toList();
     }
 

@@ -16,6 +16,10 @@ record Update(Group group, NewSize size, Need need, List<String> endsBoosts) {
 
     /** The same, with the reason why it takes an eviction. */
     Update because(String why) {
-        return new Update(group, size, new Need(need.reason(), need.message() + "; " + why, need.grows(), need.difference()), endsBoosts);
+        return new Update(
+                group,
+                size,
+                new Need(need.reason(), need.message() + "; " + why, need.grows(), need.difference()),
+                endsBoosts);
     }
 }

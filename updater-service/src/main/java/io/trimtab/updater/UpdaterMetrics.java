@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -30,7 +29,10 @@ final class UpdaterMetrics implements Observer {
     private static final String MODE = "update_mode";
     private static final String REASON = "reason";
     /** Upstream's buckets, after three for the time that one VPA takes. */
-    private static final double[] LATENCY_BUCKETS = {0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 120, 150, 240, 300};
+    private static final double[] LATENCY_BUCKETS = {
+        0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 120,
+        150, 240, 300
+    };
     /** The one refusal that comes from the cluster. Waiting for one of Trimtab's own limits is no failure. */
     private static final String POD_BUDGET = "PodDisruptionBudget";
 
@@ -53,17 +55,51 @@ final class UpdaterMetrics implements Observer {
         gauge("controlled_pods_total", "Live pods that a VPA controls", true, RoundFigures::pods);
         gauge("evictable_pods_total", "Pods that need an eviction and had room for it", true, RoundFigures::evictable);
         gauge("vpas_with_evictable_pods_total", "VPAs with such a pod", true, round -> Math.min(1, round.evictable()));
-        gauge("vpas_with_evicted_pods_total", "VPAs whose latest round evicts a pod", true, round -> round.evicts() ? 1 : 0);
-        gauge("in_place_updatable_pods_total", "Pods that need a resize and had room for it", false, RoundFigures::updatable);
-        gauge("vpas_with_in_place_updatable_pods_total", "VPAs with such a pod", false, round -> Math.min(1, round.updatable()));
-        gauge("vpas_with_in_place_updated_pods_total", "VPAs whose latest round resizes a pod", false, round -> round.resizes() ? 1 : 0);
+        gauge(
+                "vpas_with_evicted_pods_total",
+                "VPAs whose latest round evicts a pod",
+                true,
+                round -> round.evicts() ? 1 : 0);
+        gauge(
+                "in_place_updatable_pods_total",
+                "Pods that need a resize and had room for it",
+                false,
+                RoundFigures::updatable);
+        gauge(
+                "vpas_with_in_place_updatable_pods_total",
+                "VPAs with such a pod",
+                false,
+                round -> Math.min(1, round.updatable()));
+        gauge(
+                "vpas_with_in_place_updated_pods_total",
+                "VPAs whose latest round resizes a pod",
+                false,
+                round -> round.resizes() ? 1 : 0);
         evicted = new VpaCounter(registry, PREFIX + "evicted_pods_total", "Pods evicted", MODE);
         resized = new VpaCounter(registry, PREFIX + "in_place_updated_pods_total", "Pods resized in place");
-        skipped = new VpaCounter(registry, PREFIX + "in_place_infeasible_skip_pods_total", "Pods passed over after an infeasible resize, once an interval");
-        failedEvictions = new VpaCounter(registry, PREFIX + "failed_eviction_attempts_total", "Evictions that the API server did not accept", MODE, REASON);
-        failedResizes = new VpaCounter(registry, PREFIX + "failed_in_place_update_attempts_total", "Resizes that the API server did not accept", REASON);
-        latency = Histogram.builder().name(PREFIX + "execution_latency_seconds").help("Time taken to decide one VPA")
-                .labelNames("step").classicOnly().classicUpperBounds(LATENCY_BUCKETS).withoutExemplars().register(registry);
+        skipped = new VpaCounter(
+                registry,
+                PREFIX + "in_place_infeasible_skip_pods_total",
+                "Pods passed over after an infeasible resize, once an interval");
+        failedEvictions = new VpaCounter(
+                registry,
+                PREFIX + "failed_eviction_attempts_total",
+                "Evictions that the API server did not accept",
+                MODE,
+                REASON);
+        failedResizes = new VpaCounter(
+                registry,
+                PREFIX + "failed_in_place_update_attempts_total",
+                "Resizes that the API server did not accept",
+                REASON);
+        latency = Histogram.builder()
+                .name(PREFIX + "execution_latency_seconds")
+                .help("Time taken to decide one VPA")
+                .labelNames("step")
+                .classicOnly()
+                .classicUpperBounds(LATENCY_BUCKETS)
+                .withoutExemplars()
+                .register(registry);
         latency.initLabelValues("total");
     }
 
@@ -110,7 +146,8 @@ final class UpdaterMetrics implements Observer {
             return;
         }
         boolean applied = verdict.result() == Verdict.Result.APPLIED;
-        boolean failed = verdict.result() == Verdict.Result.FAILED || verdict.reason().equals(POD_BUDGET);
+        boolean failed =
+                verdict.result() == Verdict.Result.FAILED || verdict.reason().equals(POD_BUDGET);
         if (action.command() instanceof Command.EvictPod) {
             if (applied) {
                 evicted.add(key, round, 1, round.mode().label());
@@ -137,15 +174,17 @@ final class UpdaterMetrics implements Observer {
     private void countSkips(String key, RoundFigures round, Instant now) {
         Skips before = skips.remove(key);
         if (round.skipped() > 0) {
-            Skips counted = before == null || !now.isBefore(before.countedAt().plus(interval)) ? new Skips(0, now) : before;
+            Skips counted =
+                    before == null || !now.isBefore(before.countedAt().plus(interval)) ? new Skips(0, now) : before;
             skipped.add(key, round, Math.max(0, round.skipped() - counted.pods()));
             skips.put(key, new Skips(Math.max(round.skipped(), counted.pods()), counted.countedAt()));
         }
     }
 
     private void gauge(String name, String help, boolean byMode, ToIntFunction<RoundFigures> value) {
-        Function<RoundFigures, List<String>> labels = round ->
-                byMode ? List.of(Integer.toString(round.sizeClass()), round.mode().label()) : List.of(Integer.toString(round.sizeClass()));
+        Function<RoundFigures, List<String>> labels = round -> byMode
+                ? List.of(Integer.toString(round.sizeClass()), round.mode().label())
+                : List.of(Integer.toString(round.sizeClass()));
         GaugeWithCallback.builder()
                 .name(PREFIX + name)
                 .help(help)

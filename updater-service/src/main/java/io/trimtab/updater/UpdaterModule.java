@@ -15,7 +15,8 @@ public final class UpdaterModule implements ServiceModule {
 
     @Override
     public List<Setting<?>> settings() {
-        return Stream.concat(UpdaterSettings.ALL.stream(), NumaFilter.SETTINGS.stream()).toList();
+        return Stream.concat(UpdaterSettings.ALL.stream(), NumaFilter.SETTINGS.stream())
+                .toList();
     }
 
     @Override

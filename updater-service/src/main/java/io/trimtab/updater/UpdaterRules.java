@@ -60,14 +60,20 @@ final class UpdaterRules implements Rules {
         Stream.concat(context.memos(Attempt.KIND).stream(), context.memos(OpenEviction.KIND).stream())
                 .map(Memo::key)
                 .distinct()
-                .forEach(key -> quota.set(key, History.of(key, context, Set.of()).rise(view)));
+                .forEach(
+                        key -> quota.set(key, History.of(key, context, Set.of()).rise(view)));
         observer.started();
     }
 
     @Override
     public Collection<String> keys() {
-        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream().filter(unknown -> unknown.is(Kinds.VPA)).map(Unknown::objectId);
-        return Stream.concat(view.all(Kinds.VPA).stream().map(Vpa::id), unreadable).filter(this::serves).sorted().toList();
+        Stream<String> unreadable = view.all(Kinds.UNKNOWN).stream()
+                .filter(unknown -> unknown.is(Kinds.VPA))
+                .map(Unknown::objectId);
+        return Stream.concat(view.all(Kinds.VPA).stream().map(Vpa::id), unreadable)
+                .filter(this::serves)
+                .sorted()
+                .toList();
     }
 
     @Override
@@ -90,13 +96,18 @@ final class UpdaterRules implements Rules {
     @Override
     public Target subject(String key) {
         Vpa vpa = view.get(Kinds.VPA, key);
-        return vpa == null ? new Target(Target.VPA, Shards.routeOf(key), key.substring(key.indexOf('/') + 1), "") : Target.of(vpa);
+        return vpa == null
+                ? new Target(Target.VPA, Shards.routeOf(key), key.substring(key.indexOf('/') + 1), "")
+                : Target.of(vpa);
     }
 
     @Override
     public boolean tookEffect(Action action, View current) {
         Pod pod = current.get(Kinds.POD, action.target().podId());
-        return pod != null && action.command() instanceof Command.ResizePod resize ? Attempts.hasEnded(resize, pod) : Effects.shown(action, current);
+        if (pod != null && action.command() instanceof Command.ResizePod resize) {
+            return Attempts.hasEnded(resize, pod);
+        }
+        return Effects.shown(action, current);
     }
 
     @Override
@@ -108,9 +119,14 @@ final class UpdaterRules implements Rules {
     public void finished(Outcome outcome) {
         Order order = outcome.order();
         Verdict.Result result = outcome.verdict().result();
-        boolean settled = context.attempts(order.key()).stream().noneMatch(attempt -> attempt.action().slot().equals(order.action().slot()) && attempt.isPending());
-        if (order.action().command() instanceof Command.EvictPod && settled && (result == Verdict.Result.REFUSED || result == Verdict.Result.DRY_RUN)) {
-            spared.computeIfAbsent(order.key(), first -> new HashSet<>()).add(order.action().target().podId());
+        boolean settled = context.attempts(order.key()).stream()
+                .noneMatch(
+                        attempt -> attempt.action().slot().equals(order.action().slot()) && attempt.isPending());
+        if (order.action().command() instanceof Command.EvictPod
+                && settled
+                && (result == Verdict.Result.REFUSED || result == Verdict.Result.DRY_RUN)) {
+            spared.computeIfAbsent(order.key(), first -> new HashSet<>())
+                    .add(order.action().target().podId());
             context.wake(order.key());
         }
         observer.finished(outcome);
@@ -121,18 +137,36 @@ final class UpdaterRules implements Rules {
         Vpa vpa = serves(key) ? view.get(Kinds.VPA, key) : null;
         if (vpa == null || Control.isIdle(vpa)) {
             Unknown unknown = serves(key) ? view.unknown(Kinds.VPA, key) : null;
-            return withoutRound(key, history, unknown == null ? Decision.NOTHING : history.untouched().hold(invalid(key, unknown)).build());
+            return withoutRound(
+                    key,
+                    history,
+                    unknown == null
+                            ? Decision.NOTHING
+                            : history.untouched().hold(invalid(key, unknown)).build());
         }
         Instant nextLook = now.plus(config.interval());
         var unreadables = new Unreadables(view);
-        Optional<Hold> obstacle = control.obstacle(vpa).or(() -> unreadables.first(Kinds.LIMIT_RANGE, vpa.namespace()).map(unknown -> invalid(key, unknown)));
+        Optional<Hold> obstacle = control.obstacle(vpa)
+                .or(() -> unreadables.first(Kinds.LIMIT_RANGE, vpa.namespace()).map(unknown -> invalid(key, unknown)));
         if (obstacle.isPresent()) {
-            return withoutRound(key, history, history.untouched().hold(obstacle.get()).lookAgain(nextLook).build());
+            return withoutRound(
+                    key,
+                    history,
+                    history.untouched().hold(obstacle.get()).lookAgain(nextLook).build());
         }
         List<Workload> family = control.family(vpa);
         var decision = new Decision.Builder().lookAgain(nextLook);
         unreadables.within(vpa, family).forEach(decision::hold);
-        Round.Result result = new Round(config, context, quota, vpa, control.groups(family, config.evictionTolerance()), history, now, decision).play();
+        Round.Result result = new Round(
+                        config,
+                        context,
+                        quota,
+                        vpa,
+                        control.groups(family, config.evictionTolerance()),
+                        history,
+                        now,
+                        decision)
+                .play();
         wakeups.decided(key, result.decision(), result.fit());
         observer.played(key, result.figures(), now);
         return result.decision();

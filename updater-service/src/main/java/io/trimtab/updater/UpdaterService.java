@@ -48,9 +48,14 @@ public final class UpdaterService implements Service<Rules> {
         var inputs = new ArrayList<>(List.of(
                 Input.sharded(Topic.WORKLOADS, Kinds.WORKLOAD, Kinds.VPA, Kinds.LIMIT_RANGE, Kinds.QUOTA),
                 Input.sharded(Topic.WORKLOAD_PODS, Kinds.POD),
-                config.lease().required() ? Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API, Kinds.LEASE) : Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API)));
+                config.lease().required()
+                        ? Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API, Kinds.LEASE)
+                        : Input.whole(Topic.CLUSTER, Kinds.NAMESPACE, Kinds.API)));
         if (config.checkFit()) {
-            inputs.addAll(List.of(Input.whole(Topic.NODES, Kinds.NODE), Input.whole(Topic.CNRS, Kinds.CNR), Input.whole(Topic.TOPOLOGIES, Kinds.NRT)));
+            inputs.addAll(List.of(
+                    Input.whole(Topic.NODES, Kinds.NODE),
+                    Input.whole(Topic.CNRS, Kinds.CNR),
+                    Input.whole(Topic.TOPOLOGIES, Kinds.NRT)));
         }
         return List.copyOf(inputs);
     }
@@ -62,7 +67,15 @@ public final class UpdaterService implements Service<Rules> {
 
     @Override
     public Map<Kind<? extends Memo>, Topic> memos() {
-        return Map.of(EvictionLog.KIND, memory(), OpenEviction.KIND, memory(), RefusedSizes.KIND, memory(), Pushback.KIND, memory());
+        return Map.of(
+                EvictionLog.KIND,
+                memory(),
+                OpenEviction.KIND,
+                memory(),
+                RefusedSizes.KIND,
+                memory(),
+                Pushback.KIND,
+                memory());
     }
 
     @Override

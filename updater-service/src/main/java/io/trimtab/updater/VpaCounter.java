@@ -17,15 +17,21 @@ final class VpaCounter {
         CounterWithCallback.builder()
                 .name(name)
                 .help(help)
-                .labelNames(Stream.concat(Stream.of("vpa_namespace", "vpa_name", UpdaterMetrics.SIZE), Stream.of(labels)).toArray(String[]::new))
-                .callback(scrape -> byVpa.values().forEach(series -> series.forEach((values, count) -> scrape.call(count.doubleValue(), values.toArray(String[]::new)))))
+                .labelNames(
+                        Stream.concat(Stream.of("vpa_namespace", "vpa_name", UpdaterMetrics.SIZE), Stream.of(labels))
+                                .toArray(String[]::new))
+                .callback(scrape -> byVpa.values()
+                        .forEach(series -> series.forEach(
+                                (values, count) -> scrape.call(count.doubleValue(), values.toArray(String[]::new)))))
                 .register(registry);
     }
 
     void add(String key, RoundFigures round, long count, String... labels) {
         String namespace = Shards.routeOf(key);
-        Stream<String> identity = Stream.of(namespace, key.substring(namespace.length() + 1), Integer.toString(round.sizeClass()));
-        byVpa.computeIfAbsent(key, first -> new ConcurrentHashMap<>()).merge(Stream.concat(identity, Stream.of(labels)).toList(), count, Long::sum);
+        Stream<String> identity =
+                Stream.of(namespace, key.substring(namespace.length() + 1), Integer.toString(round.sizeClass()));
+        byVpa.computeIfAbsent(key, first -> new ConcurrentHashMap<>())
+                .merge(Stream.concat(identity, Stream.of(labels)).toList(), count, Long::sum);
     }
 
     void forget(String key) {

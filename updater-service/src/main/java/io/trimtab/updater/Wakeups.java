@@ -69,7 +69,10 @@ final class Wakeups {
 
     void changed(Change change) {
         if (change.kind().equals(Kinds.API)) {
-            if (change.sides().stream().filter(side -> side instanceof Api api && api.scale() != null).count() == 1) {
+            if (change.sides().stream()
+                            .filter(side -> side instanceof Api api && api.scale() != null)
+                            .count()
+                    == 1) {
                 wakeAll(view.all(Kinds.VPA));
             }
             return;
@@ -117,7 +120,9 @@ final class Wakeups {
         } else if (unknown.is(Kinds.NODE) || unknown.is(Kinds.CNR) || unknown.is(Kinds.NRT)) {
             nodeChanged(unknown.route());
         }
-        Unreadables.namesake(unknown).ifPresent(name -> Workload.BUILT_IN_KINDS.forEach(kind -> wakeAll(owners.vpasAbove(unknown.route(), new Owner("", kind, name, "")))));
+        Unreadables.namesake(unknown)
+                .ifPresent(name -> Workload.BUILT_IN_KINDS.forEach(
+                        kind -> wakeAll(owners.vpasAbove(unknown.route(), new Owner("", kind, name, "")))));
     }
 
     /** Whether its children are top owners depends on it too. */

@@ -51,7 +51,8 @@ class ControlTest {
             Auto              | ignored-vpa-object-namespaces=bank,shop | ''
             """)
     void followsTheModeInTheNamespacesServed(String mode, String settings, String plan) {
-        assertThat(outline(plan(settings, web(1), pod("a"), vpa(mode).minReplicas(1)))).isEqualTo(plan);
+        assertThat(outline(plan(settings, web(1), pod("a"), vpa(mode).minReplicas(1))))
+                .isEqualTo(plan);
     }
 
     /** A chain starts with the pod's owner. A name in brackets is referred to, but does not exist or has no {@code /scale}. */
@@ -77,57 +78,117 @@ class ControlTest {
             """)
     void aVpaControlsThePodsOfItsTopOwner(String name, String chain, String target, String plan) {
         List<String> links = List.of(chain.split(" "));
-        List<String> names = links.stream().map(link -> link.replaceAll("[\\[\\]]", "")).toList();
+        List<String> names =
+                links.stream().map(link -> link.replaceAll("[\\[\\]]", "")).toList();
         List<Workload> workloads = IntStream.range(0, links.size())
                 .filter(i -> !links.get(i).startsWith("["))
                 .mapToObj(i -> workload(names.get(i), i + 1 < names.size() ? names.get(i + 1) : null, 1))
                 .toList();
 
-        assertThat(outline(plan(ALONE, workloads, pod("a").ownedBy(names.get(0)), vpa("Auto").targets(target)))).isEqualTo(plan);
+        assertThat(outline(plan(
+                        ALONE,
+                        workloads,
+                        pod("a").ownedBy(names.get(0)),
+                        vpa("Auto").targets(target))))
+                .isEqualTo(plan);
     }
 
     @Test
     void aKindHasScaleWhenItsCrdSaysSoThoughTheObjectIsNotSeen() {
-        var rollouts = new Api("rollouts.example.com", "example.com", "Rollout", "rollouts", List.of("v1"), new Api.Scale(".spec.replicas", null), false);
+        var rollouts = new Api(
+                "rollouts.example.com",
+                "example.com",
+                "Rollout",
+                "rollouts",
+                List.of("v1"),
+                new Api.Scale(".spec.replicas", null),
+                false);
 
-        assertThat(outline(plan(ALONE, rollouts, workload("ReplicaSet/web-1", "Rollout/x", 1), pod("a"), vpa("Auto").targets("ReplicaSet/web-1")))).isEqualTo("web TargetNotTopOwner");
+        assertThat(outline(plan(
+                        ALONE,
+                        rollouts,
+                        workload("ReplicaSet/web-1", "Rollout/x", 1),
+                        pod("a"),
+                        vpa("Auto").targets("ReplicaSet/web-1"))))
+                .isEqualTo("web TargetNotTopOwner");
     }
 
     @Test
     void theTargetsSelectorMustExistAndMatch() {
-        assertThat(outline(plan(ALONE, web(1), pod("a").label("app", "other"), pod("bare").ownedBy(null), vpa("Auto")))).isEmpty();
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod("a").label("app", "other"),
+                        pod("bare").ownedBy(null),
+                        vpa("Auto"))))
+                .isEmpty();
 
         var fleet = new Workload(SHOP, "Fleet", "x", "", null, null, 1);
-        assertThat(outline(plan(ALONE, fleet, pod("a").ownedBy("Fleet/x"), vpa("Auto").targets("Fleet/x")))).isEqualTo("web NoSelector");
+        assertThat(outline(plan(
+                        ALONE, fleet, pod("a").ownedBy("Fleet/x"), vpa("Auto").targets("Fleet/x"))))
+                .isEqualTo("web NoSelector");
     }
 
     @Test
     void theOldestVpaWinsThenTheFirstNameAndIdleOrMalformedOnesTakeNoPart() {
         var resizing = vpa("InPlaceOrRecreate").named("z");
-        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), resizing))).isEqualTo("evict a; z OtherVpa");
-        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), resizing.older()))).isEqualTo("resize a; web OtherVpa");
-        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), vpa("Off").named("z").older()))).isEqualTo("evict a");
-        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), vpa("Off").named("z").older().boosts(0)))).isEqualTo("web OtherVpa");
-        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), vpa("Odd").named("z").older()))).isEqualTo("evict a; z InvalidObject");
+        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), resizing)))
+                .isEqualTo("evict a; z OtherVpa");
+        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("Auto"), resizing.older())))
+                .isEqualTo("resize a; web OtherVpa");
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod("a"),
+                        vpa("Auto"),
+                        vpa("Off").named("z").older())))
+                .isEqualTo("evict a");
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod("a"),
+                        vpa("Auto"),
+                        vpa("Off").named("z").older().boosts(0))))
+                .isEqualTo("web OtherVpa");
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod("a"),
+                        vpa("Auto"),
+                        vpa("Odd").named("z").older())))
+                .isEqualTo("evict a; z InvalidObject");
     }
 
     @Test
     void aMisspeltControlledValuesIsNamed() {
-        assertThat(plan(ALONE, web(1), pod("a"), vpa("Auto").policy("app", "", "", "requestsOnly")).holds())
+        assertThat(plan(ALONE, web(1), pod("a"), vpa("Auto").policy("app", "", "", "requestsOnly"))
+                        .holds())
                 .extracting(Hold::reason, Hold::message)
-                .containsExactly(tuple("InvalidObject", "the policy for app has controlledValues \"requestsOnly\"; use RequestsAndLimits or RequestsOnly"));
+                .containsExactly(
+                        tuple(
+                                "InvalidObject",
+                                "the policy for app has controlledValues \"requestsOnly\"; use RequestsAndLimits or RequestsOnly"));
     }
 
     @Test
     void whatCannotBeReadHoldsOnlyWhatItCanAffect() {
-        List<Stored> api = objects(deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"), vpa("Auto").named("api").targets("Deployment/api"));
+        List<Stored> api = objects(
+                deployment("api", 1),
+                pod("x").ownedBy("ReplicaSet/api-1"),
+                vpa("Auto").named("api").targets("Deployment/api"));
         List<Workload> web = web(2);
 
-        assertThat(outline(plan(ALONE, api, web, pods(2), unreadable(vpa("Auto").build())))).isEqualTo("evict x; web InvalidObject");
-        assertThat(outline(plan(ALONE, api, unreadable(web.get(0)), web.get(1), pods(2), vpa("Auto")))).isEqualTo("evict x; web InvalidObject");
-        assertThat(outline(plan(ALONE, api, web.get(0), unreadable(web.get(1)), pods(2), vpa("Auto")))).isEqualTo("evict x; web InvalidObject");
-        assertThat(outline(plan(ALONE, api, web, pod("a"), unreadable(pod("web-1-b").build()), vpa("Auto")))).isEqualTo("evict x; a EvictionTolerance; web-1-b InvalidObject");
-        assertThat(outline(plan(ALONE, api, unreadable(limitRange("r", "Pod", "", "", ""))))).isEqualTo("api InvalidObject");
+        assertThat(outline(plan(ALONE, api, web, pods(2), unreadable(vpa("Auto").build()))))
+                .isEqualTo("evict x; web InvalidObject");
+        assertThat(outline(plan(ALONE, api, unreadable(web.get(0)), web.get(1), pods(2), vpa("Auto"))))
+                .isEqualTo("evict x; web InvalidObject");
+        assertThat(outline(plan(ALONE, api, web.get(0), unreadable(web.get(1)), pods(2), vpa("Auto"))))
+                .isEqualTo("evict x; web InvalidObject");
+        assertThat(outline(plan(
+                        ALONE, api, web, pod("a"), unreadable(pod("web-1-b").build()), vpa("Auto"))))
+                .isEqualTo("evict x; a EvictionTolerance; web-1-b InvalidObject");
+        assertThat(outline(plan(ALONE, api, unreadable(limitRange("r", "Pod", "", "", "")))))
+                .isEqualTo("api InvalidObject");
     }
 
     @Test
@@ -168,7 +229,8 @@ class ControlTest {
                     containerRecommendations: [{containerName: app, lowerBound: {cpu: 400m}, target: {cpu: 500m, memory: 1Gi}}]
                 """);
 
-        assertThat(resize(plan("", objects, pod("a").ownedBy("Job/report-1"))).containers()).isEqualTo(Map.of("app", resources("cpu=300m memory=2Gi", "")));
+        assertThat(resize(plan("", objects, pod("a").ownedBy("Job/report-1"))).containers())
+                .isEqualTo(Map.of("app", resources("cpu=300m memory=2Gi", "")));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -181,6 +243,9 @@ class ControlTest {
             eviction-tolerance=50                                  | from 0 to 1
             """)
     void badSettingsAreNamed(String settings, String complaint) {
-        assertThatThrownBy(() -> UpdaterService.from(settings(settings))).isInstanceOf(BadInputException.class).hasMessageContaining("trimtab.updater.").hasMessageContaining(complaint);
+        assertThatThrownBy(() -> UpdaterService.from(settings(settings)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("trimtab.updater.")
+                .hasMessageContaining(complaint);
     }
 }

@@ -26,11 +26,20 @@ class EvictionLoopTest {
         LiveShop shop = afterAFutileRound();
 
         assertThat(shop.restart().after("4m59s").sent()).isEmpty();
-        assertThat(shop.holds()).isEqualTo("c ReplacementUnchanged; d ReplacementUnchanged; x ReplacementUnchanged; y ReplacementUnchanged");
-        assertThat(shop.events()).extracting(Notice::warning, Notice::reason, notice -> notice.about().kind()).containsExactly(tuple(true, "ReplacementUnchanged", "VerticalPodAutoscaler"));
+        assertThat(shop.holds())
+                .isEqualTo(
+                        "c ReplacementUnchanged; d ReplacementUnchanged; x ReplacementUnchanged; y ReplacementUnchanged");
+        assertThat(shop.events())
+                .extracting(
+                        Notice::warning,
+                        Notice::reason,
+                        notice -> notice.about().kind())
+                .containsExactly(tuple(true, "ReplacementUnchanged", "VerticalPodAutoscaler"));
 
         assertThat(shop.after("1s").sent()).isEqualTo("evict c");
-        assertThat(shop.applied("c").delete("c").after("1m").sent()).as("one at a time").isEmpty();
+        assertThat(shop.applied("c").delete("c").after("1m").sent())
+                .as("one at a time")
+                .isEmpty();
     }
 
     @Test
@@ -51,12 +60,17 @@ class EvictionLoopTest {
         LiveShop shop = afterAFutileRound();
         assertThat(shop.after("5m").sent()).isEqualTo("evict c");
 
-        assertThat(shop.applied("c").replace("c", pod("z").requests(NEW)).sent()).isEqualTo("evict d; evict x");
+        assertThat(shop.applied("c").replace("c", pod("z").requests(NEW)).sent())
+                .isEqualTo("evict d; evict x");
     }
 
     @Test
     void soDoesOneThatSomeoneElseBroughtAbout() {
-        assertThat(afterAFutileRound().after("1m").replace("c", pod("z").requests(NEW)).sent()).isEqualTo("evict d; evict x");
+        assertThat(afterAFutileRound()
+                        .after("1m")
+                        .replace("c", pod("z").requests(NEW))
+                        .sent())
+                .isEqualTo("evict d; evict x");
     }
 
     @Test
@@ -75,7 +89,10 @@ class EvictionLoopTest {
         var shop = new LiveShop("", web(2), pods(2), vpa("Recreate"));
         assertThat(shop.sent()).isEqualTo("evict a");
 
-        shop.put(pod("a").state('T')).restart().put(pod("x").created(NOW).state('N')).put(pod("x").created(NOW).state('P'));
+        shop.put(pod("a").state('T'))
+                .restart()
+                .put(pod("x").created(NOW).state('N'))
+                .put(pod("x").created(NOW).state('P'));
 
         assertThat(shop.sent()).isEmpty();
         assertThat(shop.holds()).isEqualTo("b ReplacementUnchanged; x ReplacementUnchanged");
@@ -84,10 +101,12 @@ class EvictionLoopTest {
     @Test
     void aReplacementThatNeedsNoUpdateIsNotFutile() {
         Instant old = NOW.minus(Duration.ofDays(1));
-        var shop = new LiveShop("", web(2), pods(2, pod -> pod.requests("cpu=400m").created(old)), vpa("Recreate"));
+        var shop =
+                new LiveShop("", web(2), pods(2, pod -> pod.requests("cpu=400m").created(old)), vpa("Recreate"));
         assertThat(shop.sent()).isEqualTo("evict a");
 
-        assertThat(shop.applied("a").replace("a", pod("x").requests("cpu=400m")).sent()).isEqualTo("evict b");
+        assertThat(shop.applied("a").replace("a", pod("x").requests("cpu=400m")).sent())
+                .isEqualTo("evict b");
     }
 
     @ParameterizedTest
@@ -104,7 +123,12 @@ class EvictionLoopTest {
     void norIsOneWhoseRefusalArrivesTogetherWithThePodsEnd() {
         var shop = new LiveShop("min-replicas=1", web(1), pod("a"), vpa("Recreate"));
         assertThat(shop.sent()).isEqualTo("evict a");
-        shop.rig.bus().send(new Outcome(shop.latest("a"), new Verdict(Verdict.Result.REFUSED, "Some", "reason", NOW)).toMessage(), NOW);
+        shop.rig
+                .bus()
+                .send(
+                        new Outcome(shop.latest("a"), new Verdict(Verdict.Result.REFUSED, "Some", "reason", NOW))
+                                .toMessage(),
+                        NOW);
 
         assertThat(shop.put(pod("a").state('T'), pod("x").created(NOW)).sent()).isEqualTo("evict x");
     }
@@ -123,7 +147,11 @@ class EvictionLoopTest {
     private static LiveShop afterAFutileRound() {
         var shop = new LiveShop("", web(4), pods(4), vpa("Recreate"));
         assertThat(shop.sent()).isEqualTo("evict a; evict b");
-        assertThat(shop.applied("a", "b").replace("a", pod("x")).replace("b", pod("y")).sent()).isEmpty();
+        assertThat(shop.applied("a", "b")
+                        .replace("a", pod("x"))
+                        .replace("b", pod("y"))
+                        .sent())
+                .isEmpty();
         return shop;
     }
 }

@@ -49,10 +49,17 @@ class GuardsTest {
             not asked for              | 900     | 900     | use-admission-controller-status=false        | resize a
             a snapshot without its own | 900     | 900     | admission-controller-status-lease-name=other | resize a
             """)
-    void theAdmissionControllersLeaseGatesEverything(String name, Integer renewed, int created, String settings, String plan) {
-        var lease = new Lease("kube-system", "vpa-admission-controller", NOW.minusSeconds(created), renewed == null ? null : NOW.minusSeconds(renewed));
+    void theAdmissionControllersLeaseGatesEverything(
+            String name, Integer renewed, int created, String settings, String plan) {
+        var lease = new Lease(
+                "kube-system",
+                "vpa-admission-controller",
+                NOW.minusSeconds(created),
+                renewed == null ? null : NOW.minusSeconds(renewed));
 
-        assertThat(outline(plan(settings, web(1), pod("a"), vpa("InPlaceOrRecreate").minReplicas(1), lease))).isEqualTo(plan);
+        assertThat(outline(plan(
+                        settings, web(1), pod("a"), vpa("InPlaceOrRecreate").minReplicas(1), lease)))
+                .isEqualTo(plan);
     }
 
     @ParameterizedTest(name = "{0} {1} {2}")
@@ -63,7 +70,12 @@ class GuardsTest {
             InPlaceOrRecreate | cpu         |                          | resize a
             """)
     void platformPodsAreResizedButNotEvicted(String mode, String restartsOn, String settings, String plan) {
-        assertThat(outline(plan(settings, web(1), pod("a").label("app.starlingx.io/component", "platform").restartsOn(restartsOn), vpa(mode).minReplicas(1)))).isEqualTo(plan);
+        assertThat(outline(plan(
+                        settings,
+                        web(1),
+                        pod("a").label("app.starlingx.io/component", "platform").restartsOn(restartsOn),
+                        vpa(mode).minReplicas(1))))
+                .isEqualTo(plan);
     }
 
     @ParameterizedTest(name = "{0} {1} {2}={3}")
@@ -77,9 +89,17 @@ class GuardsTest {
             InPlaceOrRecreate | memory      | trimtab.io/do-not-disrupt                      | true  | resize a
             InPlaceOrRecreate | cpu         | trimtab.io/do-not-disrupt                      | true  | a OptedOut
             """)
-    void aPodOrItsNamespaceMayOptOutOfDisruptions(String mode, String restartsOn, String key, String value, String plan) {
-        assertThat(outline(plan(ALONE, web(1), pod("a").restartsOn(restartsOn).annotation(key, value), vpa(mode)))).isEqualTo(plan);
-        assertThat(outline(plan(ALONE, web(1), pod("a").restartsOn(restartsOn), vpa(mode), new Namespace(SHOP, Map.of(), Map.of(key, value))))).isEqualTo(plan);
+    void aPodOrItsNamespaceMayOptOutOfDisruptions(
+            String mode, String restartsOn, String key, String value, String plan) {
+        assertThat(outline(plan(ALONE, web(1), pod("a").restartsOn(restartsOn).annotation(key, value), vpa(mode))))
+                .isEqualTo(plan);
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod("a").restartsOn(restartsOn),
+                        vpa(mode),
+                        new Namespace(SHOP, Map.of(), Map.of(key, value)))))
+                .isEqualTo(plan);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -92,10 +112,18 @@ class GuardsTest {
             the guard is off                | Recreate          | 499m     | 499m       | check-fit=false | evict a
             its node is not known           | InPlaceOrRecreate |          | 499m       |                 | resize a
             """)
-    void aPodGrowsOnlyToWhatANodeHolds(String name, String mode, String own, String other, String settings, String plan) {
+    void aPodGrowsOnlyToWhatANodeHolds(
+            String name, String mode, String own, String other, String settings, String plan) {
         Node ownNode = own == null ? null : node("n1", "memory=1Gi cpu=" + own);
 
-        assertThat(outline(plan(ALONE + Objects.toString(settings, ""), web(1), pod("a"), vpa(mode), ownNode, node("n2", "memory=1Gi cpu=" + other)))).isEqualTo(plan);
+        assertThat(outline(plan(
+                        ALONE + Objects.toString(settings, ""),
+                        web(1),
+                        pod("a"),
+                        vpa(mode),
+                        ownNode,
+                        node("n2", "memory=1Gi cpu=" + other))))
+                .isEqualTo(plan);
     }
 
     @Test
@@ -106,32 +134,62 @@ class GuardsTest {
         assertThat(outline(plan(ALONE, small, large, pod("a").onlyOn("n1")))).isEqualTo("a FitsNoNode");
         assertThat(outline(plan(ALONE, small, large, pod("a").tiedTo("n1")))).isEqualTo("a FitsNoNode");
         assertThat(outline(plan(ALONE, small, large, pod("a").tiedTo("n2")))).isEqualTo("evict a");
-        assertThat(outline(plan(ALONE, small, pod("a"), node("n2", "cpu=8 memory=8Gi", new Taint("gpu", null, "NoSchedule", null))))).isEqualTo("a FitsNoNode");
+        assertThat(outline(plan(
+                        ALONE,
+                        small,
+                        pod("a"),
+                        node("n2", "cpu=8 memory=8Gi", new Taint("gpu", null, "NoSchedule", null)))))
+                .isEqualTo("a FitsNoNode");
     }
 
     @Test
     void requestsAreCountedAsTheSchedulerDoesAndOnlyWhenOneGrows() {
         List<Stored> shop = objects(web(1), vpa("Recreate"), node("n1", "cpu=600m memory=1Gi"));
 
-        assertThat(outline(plan(ALONE, shop, pod("a").initContainer("cpu=200m", false)))).isEqualTo("evict a");
-        assertThat(outline(plan(ALONE, shop, pod("a").requests("cpu=2 memory=9Gi")))).isEqualTo("evict a");
-        assertThat(plan(ALONE, shop, pod("a").initContainer("cpu=200m", true)).holds()).extracting(Hold::message).singleElement().asString()
-                .startsWith("at 700m cpu and 1Gi memory it would fit no node; the largest that it may run on is n1: it has 600m cpu allocatable and the pod needs 700m");
+        assertThat(outline(plan(ALONE, shop, pod("a").initContainer("cpu=200m", false))))
+                .isEqualTo("evict a");
+        assertThat(outline(plan(ALONE, shop, pod("a").requests("cpu=2 memory=9Gi"))))
+                .isEqualTo("evict a");
+        assertThat(plan(ALONE, shop, pod("a").initContainer("cpu=200m", true)).holds())
+                .extracting(Hold::message)
+                .singleElement()
+                .asString()
+                .startsWith(
+                        "at 700m cpu and 1Gi memory it would fit no node; the largest that it may run on is n1: it has 600m cpu allocatable and the pod needs 700m");
     }
 
     @ParameterizedTest(name = "{0} cpus")
     @CsvSource({"8, evict a", "9, a FitsNoNode"})
     void aGuaranteedPodMustFitACellHoweverFullItIsNow(int cpus, String plan) {
-        List<Report.Cell> cells = IntStream.range(0, 2).mapToObj(id -> new Report.Cell(id, amounts("cpu=8"), amounts("cpu=8"), amounts("cpu=0"), Map.of())).toList();
-        var report = new Nrt("", "n1", new Report(Report.Policy.SINGLE_NUMA_NODE, Report.Scope.CONTAINER, 8, cells, null, false, List.of()));
+        List<Report.Cell> cells = IntStream.range(0, 2)
+                .mapToObj(id -> new Report.Cell(id, amounts("cpu=8"), amounts("cpu=8"), amounts("cpu=0"), Map.of()))
+                .toList();
+        var report = new Nrt(
+                "",
+                "n1",
+                new Report(Report.Policy.SINGLE_NUMA_NODE, Report.Scope.CONTAINER, 8, cells, null, false, List.of()));
         var pod = pod("a").size("cpu=2 memory=1Gi", "cpu=2 memory=1Gi");
 
-        assertThat(outline(plan(ALONE, web(1), pod, vpa("Recreate").recommends("cpu=" + cpus), node("n1", "cpu=16 memory=8Gi"), report))).isEqualTo(plan);
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod,
+                        vpa("Recreate").recommends("cpu=" + cpus),
+                        node("n1", "cpu=16 memory=8Gi"),
+                        report)))
+                .isEqualTo(plan);
     }
 
     @Test
     void anUnreadableNodeIsNoReasonToEvict() {
-        assertThat(outline(plan(ALONE, web(1), pod("a"), vpa("InPlaceOrRecreate"), unreadable(node("n1", "")), node("n2", "cpu=8 memory=8Gi")))).isEqualTo("a InvalidObject");
+        assertThat(outline(plan(
+                        ALONE,
+                        web(1),
+                        pod("a"),
+                        vpa("InPlaceOrRecreate"),
+                        unreadable(node("n1", "")),
+                        node("n2", "cpu=8 memory=8Gi"))))
+                .isEqualTo("a InvalidObject");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -144,26 +202,47 @@ class GuardsTest {
             what does not rise may be over | memory=1Gi       | memory=9Gi         | evict a; evict b
             """)
     void risesMustFitTheQuota(String name, String hard, String used, String plan) {
-        List<Stored> shop = objects(web(2), pods(2, pod -> pod.size("cpu=100m memory=1Gi", "cpu=200m")), quota(hard, used));
+        List<Stored> shop =
+                objects(web(2), pods(2, pod -> pod.size("cpu=100m memory=1Gi", "cpu=200m")), quota(hard, used));
 
         assertThat(outline(plan("eviction-tolerance=1", shop, vpa("Recreate")))).isEqualTo(plan);
-        assertThat(outline(plan("eviction-tolerance=1", shop, vpa("InPlaceOrRecreate")))).isEqualTo(plan.replace("evict", "resize"));
+        assertThat(outline(plan("eviction-tolerance=1", shop, vpa("InPlaceOrRecreate"))))
+                .isEqualTo(plan.replace("evict", "resize"));
     }
 
     @Test
     void theVpasOfANamespaceShareItsQuotaAndEachIsWarnedOnce() {
-        Decision decision = plan(ALONE, quota("cpu=1", "cpu=300m"), web(2), pods(2), vpa("Recreate"),
-                deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"), vpa("Recreate").named("api").targets("Deployment/api"));
+        Decision decision = plan(
+                ALONE,
+                quota("cpu=1", "cpu=300m"),
+                web(2),
+                pods(2),
+                vpa("Recreate"),
+                deployment("api", 1),
+                pod("x").ownedBy("ReplicaSet/api-1"),
+                vpa("Recreate").named("api").targets("Deployment/api"));
 
         assertThat(outline(decision)).isEqualTo("evict x; a QuotaExceeded; b QuotaExceeded");
-        assertThat(decision.holds().get(0).message()).startsWith("it needs 400m cpu more, and ResourceQuota team allows 1 with 300m in use and 400m promised to other updates");
+        assertThat(decision.holds().get(0).message())
+                .startsWith(
+                        "it needs 400m cpu more, and ResourceQuota team allows 1 with 300m in use and 400m promised to other updates");
         assertThat(decision.holds().stream().map(Hold::notice).filter(Objects::nonNull))
-                .extracting(Notice::warning, Notice::reason, notice -> notice.about().kind())
+                .extracting(
+                        Notice::warning,
+                        Notice::reason,
+                        notice -> notice.about().kind())
                 .containsExactly(tuple(true, "QuotaExceeded", "VerticalPodAutoscaler"));
     }
 
     @Test
     void anUnreadableQuotaHoldsOnlyWhatRises() {
-        assertThat(outline(plan("eviction-tolerance=1", web(2), pod("a"), pod("b").requests("cpu=2"), vpa("Auto"), unreadable(quota("", ""))))).isEqualTo("evict b; a InvalidObject");
+        assertThat(outline(plan(
+                        "eviction-tolerance=1",
+                        web(2),
+                        pod("a"),
+                        pod("b").requests("cpu=2"),
+                        vpa("Auto"),
+                        unreadable(quota("", "")))))
+                .isEqualTo("evict b; a InvalidObject");
     }
 }

@@ -30,7 +30,10 @@ final class LiveShop {
         Settings all = Shop.settings(settings);
         all = all.has(UpdaterSettings.LEASE_TIMEOUT) ? all : all.with(UpdaterSettings.LEASE_TIMEOUT, "365d");
         Config config = Config.from(all);
-        rig = new Rig<>(new UpdaterService(config, new UpdaterMetrics(config.interval(), meters.getPrometheusRegistry())), all, 2);
+        rig = new Rig<>(
+                new UpdaterService(config, new UpdaterMetrics(config.interval(), meters.getPrometheusRegistry())),
+                all,
+                2);
         put(new Namespace(Shop.SHOP, Map.of(), Map.of()), Shop.lease(Shop.NOW), List.of(objects));
         restart();
     }
@@ -111,6 +114,9 @@ final class LiveShop {
 
     /** How many times a VPA has been decided. */
     long decisions() {
-        return metrics().stream().filter(line -> line.startsWith("vpa_updater_execution_latency_seconds_count")).mapToLong(line -> Long.parseLong(line.split(" ", -1)[1])).sum();
+        return metrics().stream()
+                .filter(line -> line.startsWith("vpa_updater_execution_latency_seconds_count"))
+                .mapToLong(line -> Long.parseLong(line.split(" ", -1)[1]))
+                .sum();
     }
 }

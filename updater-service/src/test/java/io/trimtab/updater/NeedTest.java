@@ -33,7 +33,11 @@ class NeedTest {
             a millicore too close           | cpu=999m   | PT24H       |
             """)
     void comparesRequestsWithTheRange(String name, String requests, Duration age, String reason) {
-        assertThat(reason("", pod("a").requests(requests).created(NOW.minus(age)), vpa("Auto").recommends("app", "cpu=800m", "cpu=900m", "cpu=1200m"))).isEqualTo(reason);
+        assertThat(reason(
+                        "",
+                        pod("a").requests(requests).created(NOW.minus(age)),
+                        vpa("Auto").recommends("app", "cpu=800m", "cpu=900m", "cpu=1200m")))
+                .isEqualTo(reason);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -46,8 +50,13 @@ class NeedTest {
             the VPA's threshold, gate shut  | PT5M    | PT1M     |                                 | 60  | QuickOom
             the VPA's threshold, gate open  | PT5M    | PT1M     | feature-gates=PerVPAConfig=true | 60  |
             """)
-    void aQuickOomUpdatesAPodInsideTheRange(String name, Duration ranFor, Duration ago, String settings, Integer own, String reason) {
-        assertThat(reason(settings, pod("a").requests("cpu=499m").oomKilled(ranFor, ago), vpa("Auto").evictAfterOomSeconds(own))).isEqualTo(reason);
+    void aQuickOomUpdatesAPodInsideTheRange(
+            String name, Duration ranFor, Duration ago, String settings, Integer own, String reason) {
+        assertThat(reason(
+                        settings,
+                        pod("a").requests("cpu=499m").oomKilled(ranFor, ago),
+                        vpa("Auto").evictAfterOomSeconds(own)))
+                .isEqualTo(reason);
     }
 
     @Test
@@ -57,7 +66,8 @@ class NeedTest {
         assertThat(reason("", killed, vpa("Auto").policy(off))).isNull();
 
         var swapped = killed.requests("cpu=100m").container("proxy", "cpu=500m", "");
-        assertThat(reason("", swapped, vpa("Auto").recommends("proxy", "", "cpu=100m", ""))).isNull();
+        assertThat(reason("", swapped, vpa("Auto").recommends("proxy", "", "cpu=100m", "")))
+                .isNull();
     }
 
     @ParameterizedTest(name = "\"{0}\"")
@@ -70,12 +80,14 @@ class NeedTest {
             'proxy, '     | OutsideRecommendedRange
             """)
     void onlyObservedContainersCountUnlessTheListIsMalformed(String observed, String reason) {
-        assertThat(reason("", pod("a").annotation("vpaObservedContainers", observed), vpa("Auto"))).isEqualTo(reason);
+        assertThat(reason("", pod("a").annotation("vpaObservedContainers", observed), vpa("Auto")))
+                .isEqualTo(reason);
     }
 
     @Test
     void aPodAtItsTargetStaysWhereABoundExcludesTheTarget() {
-        assertThat(reason("", pod("a").requests("cpu=500m"), vpa("Auto").recommends("app", "", "cpu=500m", "cpu=300m"))).isNull();
+        assertThat(reason("", pod("a").requests("cpu=500m"), vpa("Auto").recommends("app", "", "cpu=500m", "cpu=300m")))
+                .isNull();
     }
 
     @Test
@@ -85,11 +97,18 @@ class NeedTest {
 
     @Test
     void growthComesFirstThenTheLargerDifferenceThenTheName() {
-        Decision decision = plan("eviction-tolerance=1", web(4), vpa("Auto"),
-                pod("a").requests("cpu=9"), pod("b").requests("cpu=390m"), pod("d").requests("cpu=100m"), pod("c").requests("cpu=100m"));
+        Decision decision = plan(
+                "eviction-tolerance=1",
+                web(4),
+                vpa("Auto"),
+                pod("a").requests("cpu=9"),
+                pod("b").requests("cpu=390m"),
+                pod("d").requests("cpu=100m"),
+                pod("c").requests("cpu=100m"));
 
         assertThat(outline(decision)).isEqualTo("evict c; evict d; evict b; evict a");
-        assertThat(decision.actions().get(0).message()).isEqualTo("app requests 100m cpu, recommended 500m (400m to 800m)");
+        assertThat(decision.actions().get(0).message())
+                .isEqualTo("app requests 100m cpu, recommended 500m (400m to 800m)");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -104,15 +123,25 @@ class NeedTest {
             unless they are let off              | InPlaceOrRecreate | cpu=100m memory=1Gi | TargetLowerThanRequests  | cpu        | resize-ignores-eviction-requirements=true | resize a
             which does not let evictions off     | Recreate          | cpu=100m memory=1Gi | TargetLowerThanRequests  | cpu        | resize-ignores-eviction-requirements=true | a EvictionRequirements
             """)
-    void evictionRequirementsLimitTheDirection(String name, String mode, String requests, String change, String resources, String settings, String plan) {
-        assertThat(outline(plan(settings, web(1), pod("a").requests(requests), vpa(mode).minReplicas(1).requires(change, resources.split(" "))))).isEqualTo(plan);
+    void evictionRequirementsLimitTheDirection(
+            String name, String mode, String requests, String change, String resources, String settings, String plan) {
+        assertThat(outline(plan(
+                        settings,
+                        web(1),
+                        pod("a").requests(requests),
+                        vpa(mode).minReplicas(1).requires(change, resources.split(" ")))))
+                .isEqualTo(plan);
     }
 
     @Test
     void oneContainerMustMeetAllRequirements() {
         var pod = pod("a").container("proxy", "cpu=100m memory=1Gi", "");
-        var vpa = vpa("Auto").minReplicas(1).recommends("cpu=500m memory=1Gi").recommends("proxy", "", "cpu=100m memory=2Gi", "")
-                .requires("TargetHigherThanRequests", "cpu").requires("TargetHigherThanRequests", "memory");
+        var vpa = vpa("Auto")
+                .minReplicas(1)
+                .recommends("cpu=500m memory=1Gi")
+                .recommends("proxy", "", "cpu=100m memory=2Gi", "")
+                .requires("TargetHigherThanRequests", "cpu")
+                .requires("TargetHigherThanRequests", "memory");
 
         assertThat(outline(plan("", web(1), pod, vpa))).isEqualTo("a EvictionRequirements");
     }

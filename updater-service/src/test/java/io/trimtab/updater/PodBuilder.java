@@ -63,7 +63,8 @@ final class PodBuilder {
     }
 
     PodBuilder initContainer(String requests, boolean sidecar) {
-        return with(() -> init.add(new Container("init", Shop.resources(requests, ""), null, List.of(), sidecar, null)));
+        return with(
+                () -> init.add(new Container("init", Shop.resources(requests, ""), null, List.of(), sidecar, null)));
     }
 
     PodBuilder restartsOn(String resource) {
@@ -91,7 +92,8 @@ final class PodBuilder {
     }
 
     PodBuilder tiedTo(String nodeName) {
-        return with(() -> affinity = List.of(new Scheduling.Term(Selector.EVERYTHING, Selector.of(Map.of("metadata.name", nodeName)))));
+        return with(() -> affinity =
+                List.of(new Scheduling.Term(Selector.EVERYTHING, Selector.of(Map.of("metadata.name", nodeName)))));
     }
 
     PodBuilder created(Instant time) {
@@ -120,11 +122,30 @@ final class PodBuilder {
     }
 
     Pod build() {
-        var containers = new ArrayList<>(List.of(new Container("app", spec, actual == null ? spec : actual, restartsOn, false, oom)));
+        var containers = new ArrayList<>(
+                List.of(new Container("app", spec, actual == null ? spec : actual, restartsOn, false, oom)));
         containers.addAll(others);
         var scheduling = new Scheduling(nodeSelector, affinity, List.of(), List.of(), 0, Map.of(), null, null);
-        return new Pod(Shop.SHOP, name, "uid-" + name, Map.copyOf(labels), Map.copyOf(annotations), Shop.owner(owner), created, deleted, node,
-                List.copyOf(containers), List.copyOf(init), scheduling, phase, null, node == null ? null : created, null, ready, pending, inProgress);
+        return new Pod(
+                Shop.SHOP,
+                name,
+                "uid-" + name,
+                Map.copyOf(labels),
+                Map.copyOf(annotations),
+                Shop.owner(owner),
+                created,
+                deleted,
+                node,
+                List.copyOf(containers),
+                List.copyOf(init),
+                scheduling,
+                phase,
+                null,
+                node == null ? null : created,
+                null,
+                ready,
+                pending,
+                inProgress);
     }
 
     private PodBuilder with(Runnable change) {

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResizeTest {
-    private static final String GATES = "min-replicas=1 feature-gates=InPlace=true,CPUStartupBoost=true,InPlaceOrRecreate=true";
+    private static final String GATES =
+            "min-replicas=1 feature-gates=InPlace=true,CPUStartupBoost=true,InPlaceOrRecreate=true";
     private static final String BOOST = "vpaCpuStartupBoost/app";
     private static final String ORIGINAL = "{\"requests\":{\"cpu\":\"200m\"},\"limits\":{\"cpu\":\"400m\"}}";
 
@@ -43,7 +44,8 @@ class ResizeTest {
             in progress |            | odd     | PT0S   | evict a
             both        | Deferred   | odd     | PT1M   | a ResizeInFlight
             """)
-    void aResizingPodIsEvictedOnceItsResizeHasFailed(String condition, String reason, String message, Duration age, String plan) {
+    void aResizingPodIsEvictedOnceItsResizeHasFailed(
+            String condition, String reason, String message, Duration age, String plan) {
         var pod = pod("a").askedFor("cpu=500m memory=1Gi");
         if (!condition.equals("in progress")) {
             pod.resizePending(reason, age);
@@ -66,15 +68,22 @@ class ResizeTest {
             Infeasible | cpu=600m | resize a           |
             """)
     void modeInPlaceResizesAgainAndNeverEvicts(String reason, String spec, String plan, String event) {
-        Decision decision = plan(GATES, web(1), pod("a").askedFor(spec).resizePending(reason, Duration.ofDays(1)), vpa("InPlace"));
+        Decision decision =
+                plan(GATES, web(1), pod("a").askedFor(spec).resizePending(reason, Duration.ofDays(1)), vpa("InPlace"));
 
         assertThat(outline(decision)).isEqualTo(plan);
-        assertThat(decision.holds().stream().map(Hold::notice).filter(Objects::nonNull).map(Notice::reason).findFirst()).isEqualTo(Optional.ofNullable(event));
+        assertThat(decision.holds().stream()
+                        .map(Hold::notice)
+                        .filter(Objects::nonNull)
+                        .map(Notice::reason)
+                        .findFirst())
+                .isEqualTo(Optional.ofNullable(event));
     }
 
     @Test
     void noResizeIsSentThatLeavesTheSpecAsItIs() {
-        assertThat(outline(plan(GATES, web(1), pod("a").askedFor("cpu=500m"), vpa("InPlaceOrRecreate")))).isEqualTo("a ResizeInFlight");
+        assertThat(outline(plan(GATES, web(1), pod("a").askedFor("cpu=500m"), vpa("InPlaceOrRecreate"))))
+                .isEqualTo("a ResizeInFlight");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -87,12 +96,15 @@ class ResizeTest {
             Burstable would turn Guaranteed| cpu=100m memory=1Gi | cpu=500m memory=1Gi | RequestsOnly |         | false
             unless an init container is not| cpu=100m memory=1Gi | cpu=500m memory=1Gi | RequestsOnly | cpu=10m | true
             """)
-    void aChangeOfQosClassIsForeseen(String name, String requests, String limits, String values, String init, boolean works) {
+    void aChangeOfQosClassIsForeseen(
+            String name, String requests, String limits, String values, String init, boolean works) {
         var pod = pod("a").size(requests, limits).initContainer(init, false);
         var sized = init == null ? pod("a").size(requests, limits) : pod;
 
-        assertThat(outline(plan(GATES, web(1), sized, vpa("InPlaceOrRecreate").policy("*", "", "", values)))).isEqualTo(works ? "resize a" : "evict a");
-        assertThat(outline(plan(GATES, web(1), sized, vpa("InPlace").policy("*", "", "", values)))).isEqualTo(works ? "resize a" : "a ResizeImpossible");
+        assertThat(outline(plan(GATES, web(1), sized, vpa("InPlaceOrRecreate").policy("*", "", "", values))))
+                .isEqualTo(works ? "resize a" : "evict a");
+        assertThat(outline(plan(GATES, web(1), sized, vpa("InPlace").policy("*", "", "", values))))
+                .isEqualTo(works ? "resize a" : "a ResizeImpossible");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -105,10 +117,16 @@ class ResizeTest {
             no duration ends it when Ready   |       |          | 0         | R     | resize a
             and not before                   |       |          | 600       | U     | a StartupBoost
             """)
-    void aBoostEndsAfterItsDuration(String name, Integer ofVpa, Integer ofPolicy, int readyFor, char state, String plan) {
+    void aBoostEndsAfterItsDuration(
+            String name, Integer ofVpa, Integer ofPolicy, int readyFor, char state, String plan) {
         var policy = new Vpa.Policy("app", null, Map.of(), Map.of(), null, new Vpa.Boost(true, ofPolicy));
 
-        assertThat(outline(plan(GATES, web(1), boosted("a").readySince(NOW.minusSeconds(readyFor)).state(state), vpa("Recreate").boosts(ofVpa).policy(policy)))).isEqualTo(plan);
+        assertThat(outline(plan(
+                        GATES,
+                        web(1),
+                        boosted("a").readySince(NOW.minusSeconds(readyFor)).state(state),
+                        vpa("Recreate").boosts(ofVpa).policy(policy))))
+                .isEqualTo(plan);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -119,30 +137,50 @@ class ResizeTest {
             InPlaceOrRecreate | false       | cpu=200m    | cpu=400m  | false
             Off               | true        | cpu=200m    | cpu=400m  | false
             """)
-    void anEndedBoostGivesWayToTheNewSizeOrTheOriginal(String mode, boolean recommended, String request, String limit, boolean proxyResized) {
-        var pod = boosted("a").container("proxy", "cpu=10m", "").container("slow", "cpu=3", "").annotation("vpaCpuStartupBoost/slow", ORIGINAL);
-        var vpa = vpa(mode).boosts(0).minReplicas(5).requires("TargetHigherThanRequests", "cpu").recommends("proxy", "", "cpu=20m", "").recommends("slow", "", "cpu=1", "")
+    void anEndedBoostGivesWayToTheNewSizeOrTheOriginal(
+            String mode, boolean recommended, String request, String limit, boolean proxyResized) {
+        var pod = boosted("a")
+                .container("proxy", "cpu=10m", "")
+                .container("slow", "cpu=3", "")
+                .annotation("vpaCpuStartupBoost/slow", ORIGINAL);
+        var vpa = vpa(mode)
+                .boosts(0)
+                .minReplicas(5)
+                .requires("TargetHigherThanRequests", "cpu")
+                .recommends("proxy", "", "cpu=20m", "")
+                .recommends("slow", "", "cpu=1", "")
                 .policy(new Vpa.Policy("slow", null, Map.of(), Map.of(), null, new Vpa.Boost(true, 86_400)));
 
         Decision decision = plan(GATES, web(1), pod, recommended ? vpa : vpa.recommendsNothing());
 
         assertThat(decision.actions()).extracting(Action::reason).containsExactly("BoostEnded");
         assertThat(resize(decision).removeAnnotations()).containsExactly(BOOST);
-        assertThat(resize(decision).containers()).containsEntry("app", resources(request + " memory=1Gi", limit)).hasSize(proxyResized ? 2 : 1).doesNotContainKey("slow");
+        assertThat(resize(decision).containers())
+                .containsEntry("app", resources(request + " memory=1Gi", limit))
+                .hasSize(proxyResized ? 2 : 1)
+                .doesNotContainKey("slow");
     }
 
     @Test
     void endingABoostComesFirstNeedsRoomAndWaitsForAResize() {
         var vpa = vpa("Recreate").boosts(0);
 
-        assertThat(outline(plan(GATES, web(2), pod("a"), boosted("b"), vpa))).isEqualTo("resize b; a EvictionTolerance");
-        assertThat(outline(plan(GATES + " in-place-skip-disruption-budget=true", web(2), boosted("a"), boosted("b"), vpa))).isEqualTo("resize a; b EvictionTolerance");
-        assertThat(outline(plan(GATES, web(1), boosted("a").resizePending("Infeasible", Duration.ofDays(1)), vpa))).isEqualTo("a ResizeInFlight");
+        assertThat(outline(plan(GATES, web(2), pod("a"), boosted("b"), vpa)))
+                .isEqualTo("resize b; a EvictionTolerance");
+        assertThat(outline(
+                        plan(GATES + " in-place-skip-disruption-budget=true", web(2), boosted("a"), boosted("b"), vpa)))
+                .isEqualTo("resize a; b EvictionTolerance");
+        assertThat(outline(plan(GATES, web(1), boosted("a").resizePending("Infeasible", Duration.ofDays(1)), vpa)))
+                .isEqualTo("a ResizeInFlight");
     }
 
     @Test
     void aBoostThatLeftOnlyItsAnnotationIsStillEnded() {
-        Command.ResizePod resize = resize(plan(GATES, web(1), boosted("a").requests("cpu=500m"), vpa("Recreate").boosts(0)));
+        Command.ResizePod resize = resize(plan(
+                GATES,
+                web(1),
+                boosted("a").requests("cpu=500m"),
+                vpa("Recreate").boosts(0)));
 
         assertThat(resize.containers()).isEmpty();
         assertThat(resize.removeAnnotations()).containsExactly(BOOST);
@@ -150,14 +188,22 @@ class ResizeTest {
 
     @Test
     void withoutTheGateOrAStartupBoostTheAnnotationMeansNothing() {
-        assertThat(outline(plan("min-replicas=1", web(1), boosted("a"), vpa("Recreate").boosts(0)))).isEqualTo("evict a");
+        assertThat(outline(plan(
+                        "min-replicas=1", web(1), boosted("a"), vpa("Recreate").boosts(0))))
+                .isEqualTo("evict a");
         assertThat(outline(plan(GATES, web(1), boosted("a"), vpa("Recreate")))).isEqualTo("evict a");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "{", "[1]", "{\"requests\":{\"cpu\":\"much\"}}"})
     void anUnreadableOriginalHoldsOnlyItsPod(String annotation) {
-        assertThat(outline(plan(GATES, web(2), boosted("a").annotation(BOOST, annotation), boosted("b"), vpa("Off").boosts(0)))).isEqualTo("resize b; a InvalidObject");
+        assertThat(outline(plan(
+                        GATES,
+                        web(2),
+                        boosted("a").annotation(BOOST, annotation),
+                        boosted("b"),
+                        vpa("Off").boosts(0))))
+                .isEqualTo("resize b; a InvalidObject");
     }
 
     private static PodBuilder boosted(String name) {

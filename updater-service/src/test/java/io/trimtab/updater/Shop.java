@@ -52,7 +52,9 @@ final class Shop {
 
     /** Named {@code a}, {@code b} and so on. */
     static List<Pod> pods(int count, UnaryOperator<PodBuilder> each) {
-        return IntStream.range(0, count).mapToObj(i -> each.apply(pod(Character.toString('a' + i))).build()).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> each.apply(pod(Character.toString('a' + i))).build())
+                .toList();
     }
 
     static List<Pod> pods(int count) {
@@ -70,7 +72,9 @@ final class Shop {
 
     /** The Deployment and its ReplicaSet, whose name ends in {@code -1}. */
     static List<Workload> deployment(String name, int replicas) {
-        return List.of(workload("Deployment/" + name, null, replicas), workload("ReplicaSet/" + name + "-1", "Deployment/" + name, replicas));
+        return List.of(
+                workload("Deployment/" + name, null, replicas),
+                workload("ReplicaSet/" + name + "-1", "Deployment/" + name, replicas));
     }
 
     /** Both are written as {@code Kind/name}. */
@@ -79,11 +83,25 @@ final class Shop {
     }
 
     static Owner owner(String reference) {
-        return reference == null ? null : new Owner("example.com/v1", reference.split("/", -1)[0], reference.split("/", -1)[1], "");
+        return reference == null
+                ? null
+                : new Owner(
+                        "example.com/v1", reference.split("/", -1)[0], reference.split("/", -1)[1], "");
     }
 
     static Node node(String name, String allocatable, Taint... taints) {
-        return new Node(name, name, Map.of("host", name), Map.of(), null, false, List.of(taints), false, true, amounts(allocatable), null);
+        return new Node(
+                name,
+                name,
+                Map.of("host", name),
+                Map.of(),
+                null,
+                false,
+                List.of(taints),
+                false,
+                true,
+                amounts(allocatable),
+                null);
     }
 
     static Quota quota(String hard, String used) {
@@ -91,7 +109,8 @@ final class Shop {
     }
 
     static LimitRange limitRange(String name, String type, String min, String max, String defaults) {
-        return new LimitRange(SHOP, name, List.of(new LimitRange.Limit(type, amounts(min), amounts(max), amounts(defaults))));
+        return new LimitRange(
+                SHOP, name, List.of(new LimitRange.Limit(type, amounts(min), amounts(max), amounts(defaults))));
     }
 
     static Lease lease(Instant renewed) {
@@ -99,7 +118,8 @@ final class Shop {
     }
 
     static Unknown unreadable(Stored object) {
-        return new Unknown(Kinds.of(object).name(), Routing.of(object).get(0).key().route(), object.id(), "it is garbled");
+        return new Unknown(
+                Kinds.of(object).name(), Routing.of(object).get(0).key().route(), object.id(), "it is garbled");
     }
 
     /** Reads {@code cpu=100m memory=1Gi}. */
@@ -116,7 +136,9 @@ final class Shop {
     /** Reads {@code min-replicas=1 check-fit=false}. */
     static Settings settings(String text) {
         var values = new HashMap<String, String>();
-        pairs(text).forEach((key, value) -> values.put(key.startsWith("trimtab.") ? key : "trimtab.updater." + key, value));
+        pairs(text)
+                .forEach(
+                        (key, value) -> values.put(key.startsWith("trimtab.") ? key : "trimtab.updater." + key, value));
         return Settings.of(values);
     }
 
@@ -127,7 +149,10 @@ final class Shop {
             if (part instanceof Collection<?> several) {
                 objects.addAll(objects(several.toArray()));
             } else if (part != null) {
-                objects.add(part instanceof PodBuilder pod ? pod.build() : part instanceof VpaBuilder vpa ? vpa.build() : (Stored) part);
+                objects.add(
+                        part instanceof PodBuilder pod
+                                ? pod.build()
+                                : part instanceof VpaBuilder vpa ? vpa.build() : (Stored) part);
             }
         }
         return objects;
@@ -139,15 +164,20 @@ final class Shop {
 
     /** The actions in their order and then the holds by name, as in {@code evict a; b EvictionTolerance}. */
     static String outline(Decision decision) {
-        return Stream.concat(decision.actions().stream().map(Shop::outline), outline(decision.holds()).stream()).collect(Collectors.joining("; "));
+        return Stream.concat(decision.actions().stream().map(Shop::outline), outline(decision.holds()).stream())
+                .collect(Collectors.joining("; "));
     }
 
     static String outline(Action action) {
-        return (action.command() instanceof Command.EvictPod ? "evict " : "resize ") + action.target().name();
+        return (action.command() instanceof Command.EvictPod ? "evict " : "resize ")
+                + action.target().name();
     }
 
     static List<String> outline(List<Hold> holds) {
-        return holds.stream().map(hold -> hold.target().name() + " " + hold.reason()).sorted().toList();
+        return holds.stream()
+                .map(hold -> hold.target().name() + " " + hold.reason())
+                .sorted()
+                .toList();
     }
 
     static Command.ResizePod resize(Decision decision) {
@@ -156,6 +186,10 @@ final class Shop {
     }
 
     private static Map<String, String> pairs(String text) {
-        return text == null || text.isBlank() ? Map.of() : Stream.of(text.split(" +")).map(pair -> pair.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        return text == null || text.isBlank()
+                ? Map.of()
+                : Stream.of(text.split(" +"))
+                        .map(pair -> pair.split("=", 2))
+                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
     }
 }

@@ -41,8 +41,10 @@ class SizingTest {
             a product may exceed a long              | memory=1Ti          | memory=3Ti | memory=2Ti | memory=2Ti          | memory=6Ti
             a limit stops at the largest long        | memory=1            | memory=1Ei | memory=1Gi | memory=1Gi          | memory=9223372036854775807
             """)
-    void keepsLimitsInProportion(String name, String requests, String limits, String target, String newRequests, String newLimits) {
-        assertThat(sizes(pod("a").size(requests, limits), vpa("Auto").recommends(target))).containsEntry("app", resources(newRequests, newLimits));
+    void keepsLimitsInProportion(
+            String name, String requests, String limits, String target, String newRequests, String newLimits) {
+        assertThat(sizes(pod("a").size(requests, limits), vpa("Auto").recommends(target)))
+                .containsEntry("app", resources(newRequests, newLimits));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -55,8 +57,10 @@ class SizingTest {
             RequestsOnly stops at the limit    | cpu=200m | cpu=600m |          | RequestsOnly | cpu=200m    | cpu=200m
             RequestsOnly with no limit goes on |          |          |          | RequestsOnly | cpu=500m    |
             """)
-    void appliesThePolicy(String name, String limit, String min, String max, String values, String newRequest, String newLimit) {
-        assertThat(sizes(pod("a").size("cpu=100m", limit), vpa("Auto").policy("*", min, max, values))).containsEntry("app", resources(newRequest, newLimit));
+    void appliesThePolicy(
+            String name, String limit, String min, String max, String values, String newRequest, String newLimit) {
+        assertThat(sizes(pod("a").size("cpu=100m", limit), vpa("Auto").policy("*", min, max, values)))
+                .containsEntry("app", resources(newRequest, newLimit));
     }
 
     @Test
@@ -75,8 +79,17 @@ class SizingTest {
             without a request the ratio is 1       |          | cpu=200m |          | cpu=300m |          | cpu=300m    | cpu=300m
             a default below the request lifts more | cpu=200m |          | cpu=400m |          | cpu=100m | cpu=800m    | cpu=400m
             """)
-    void appliesAContainerLimitRange(String name, String request, String limit, String min, String max, String defaults, String newRequest, String newLimit) {
-        assertThat(sizes(pod("a").size(request, limit), vpa("Auto"), limitRange("r", "Container", min, max, defaults))).containsEntry("app", resources(newRequest, newLimit));
+    void appliesAContainerLimitRange(
+            String name,
+            String request,
+            String limit,
+            String min,
+            String max,
+            String defaults,
+            String newRequest,
+            String newLimit) {
+        assertThat(sizes(pod("a").size(request, limit), vpa("Auto"), limitRange("r", "Container", min, max, defaults)))
+                .containsEntry("app", resources(newRequest, newLimit));
     }
 
     @Test
@@ -87,7 +100,11 @@ class SizingTest {
                 limitRange("c", "Container", "memory=1Mi", "", ""),
                 limitRange("d", "PersistentVolumeClaim", "storage=1Gi", "", "")));
 
-        assertThat(LimitRanges.of(view, SHOP)).isEqualTo(new LimitRanges(new LimitRanges.Bounds(amounts("cpu=80m memory=1Mi"), amounts("cpu=2 memory=1Gi"), amounts("cpu=300m")), null));
+        assertThat(LimitRanges.of(view, SHOP))
+                .isEqualTo(new LimitRanges(
+                        new LimitRanges.Bounds(
+                                amounts("cpu=80m memory=1Mi"), amounts("cpu=2 memory=1Gi"), amounts("cpu=300m")),
+                        null));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -99,7 +116,8 @@ class SizingTest {
             too few limits scale up                   | cpu=50m  | cpu=600m |          | cpu=1    | cpu=200m
             without limits nothing changes            |          | cpu=1    |          | cpu=500m | cpu=100m
             """)
-    void scalesEveryContainerToAPodLimitRange(String name, String limits, String min, String max, String app, String proxy) {
+    void scalesEveryContainerToAPodLimitRange(
+            String name, String limits, String min, String max, String app, String proxy) {
         var pod = pod("a").size("cpu=100m", limits).container("proxy", "cpu=100m", limits);
 
         Map<String, Resources> sizes = sizes(pod, vpa("Auto"), limitRange("r", "Pod", min, max, ""));
@@ -110,41 +128,60 @@ class SizingTest {
 
     @Test
     void eachBoundIsCappedOnItsOwnAndAMissingOneStaysMissing() {
-        Pod pod = pod("a").size("cpu=100m", "cpu=100m").container("proxy", "cpu=100m", "cpu=100m").build();
+        Pod pod = pod("a").size("cpu=100m", "cpu=100m")
+                .container("proxy", "cpu=100m", "cpu=100m")
+                .build();
 
-        var sizing = new Sizer(vpa("Auto").build(), Manifests.view(List.of(limitRange("r", "Pod", "", "cpu=600m", "")))).sizing(pod);
+        var sizing = new Sizer(vpa("Auto").build(), Manifests.view(List.of(limitRange("r", "Pod", "", "cpu=600m", ""))))
+                .sizing(pod);
 
-        assertThat(sizing.capped().values()).containsExactlyInAnyOrder(
-                new Vpa.Recommendation("app", amounts("cpu=500m"), amounts("cpu=400m"), amounts("cpu=600m")),
-                new Vpa.Recommendation("proxy", amounts("cpu=100m"), Map.of(), Map.of()));
+        assertThat(sizing.capped().values())
+                .containsExactlyInAnyOrder(
+                        new Vpa.Recommendation("app", amounts("cpu=500m"), amounts("cpu=400m"), amounts("cpu=600m")),
+                        new Vpa.Recommendation("proxy", amounts("cpu=100m"), Map.of(), Map.of()));
     }
 
     @Test
     void roundingALimitDownDoesNotMoveTheCapThatThePodWasSizedTo() {
         LimitRange range = limitRange("r", "Container", "", "cpu=400m", "");
-        assertThat(sizes(pod("a").size("cpu=100m", "cpu=109m"), vpa("Auto"), range)).containsEntry("app", resources("cpu=366m", "cpu=398m"));
+        assertThat(sizes(pod("a").size("cpu=100m", "cpu=109m"), vpa("Auto"), range))
+                .containsEntry("app", resources("cpu=366m", "cpu=398m"));
 
-        assertThat(outline(plan("min-replicas=1", web(1), pod("a").size("cpu=366m", "cpu=398m"), vpa("Auto"), range))).isEmpty();
-        assertThat(outline(plan("min-replicas=1", web(1), pod("a").size("cpu=365m", "cpu=397m"), vpa("Auto"), range))).isEqualTo("evict a");
+        assertThat(outline(plan("min-replicas=1", web(1), pod("a").size("cpu=366m", "cpu=398m"), vpa("Auto"), range)))
+                .isEmpty();
+        assertThat(outline(plan("min-replicas=1", web(1), pod("a").size("cpu=365m", "cpu=397m"), vpa("Auto"), range)))
+                .isEqualTo("evict a");
     }
 
     @Test
     void aResizeListsOnlyTheContainersThatChange() {
         var pod = pod("a").container("proxy", "cpu=50m", "").initContainer("cpu=10m", true);
-        var vpa = vpa("InPlaceOrRecreate").minReplicas(1).recommends("proxy", "", "cpu=50m", "").recommends("init", "", "cpu=1", "");
+        var vpa = vpa("InPlaceOrRecreate")
+                .minReplicas(1)
+                .recommends("proxy", "", "cpu=50m", "")
+                .recommends("init", "", "cpu=1", "");
 
-        assertThat(resize(plan("", web(1), pod, vpa)).containers()).isEqualTo(Map.of("app", resources("cpu=500m memory=1Gi", "")));
+        assertThat(resize(plan("", web(1), pod, vpa)).containers())
+                .isEqualTo(Map.of("app", resources("cpu=500m memory=1Gi", "")));
     }
 
     @Test
     void thePlansGrowthCountsResizesAndEvictionsAlike() {
-        var api = vpa("InPlaceOrRecreate").named("api").targets("Deployment/api").minReplicas(1).recommends("cpu=50m memory=256Mi");
-        List<Stored> objects = objects(web(4), pods(4), vpa("Recreate"), deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"), api);
+        var api = vpa("InPlaceOrRecreate")
+                .named("api")
+                .targets("Deployment/api")
+                .minReplicas(1)
+                .recommends("cpu=50m memory=256Mi");
+        List<Stored> objects = objects(
+                web(4), pods(4), vpa("Recreate"), deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"), api);
 
-        assertThat(RequestGrowth.of(plan("", objects).actions(), Manifests.view(objects))).isEqualTo(new RequestGrowth(2 * 400 - 50, -768L << 20));
+        assertThat(RequestGrowth.of(plan("", objects).actions(), Manifests.view(objects)))
+                .isEqualTo(new RequestGrowth(2 * 400 - 50, -768L << 20));
     }
 
     private static Map<String, Resources> sizes(PodBuilder pod, VpaBuilder vpa, LimitRange... ranges) {
-        return new Sizer(vpa.build(), Manifests.view(List.of(ranges))).sizing(pod.build()).sizes();
+        return new Sizer(vpa.build(), Manifests.view(List.of(ranges)))
+                .sizing(pod.build())
+                .sizes();
     }
 }

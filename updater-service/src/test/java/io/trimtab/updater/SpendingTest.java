@@ -26,10 +26,15 @@ class SpendingTest {
         assertThat(shop.sent()).isEqualTo("evict a");
 
         assertThat(shop.applied("a").restart().after("5m").sent()).isEmpty();
-        assertThat(shop.put(pod("a").state('T'), pod("x").requests(NEW).created(shop.rig.now()).state('U')).sent()).isEmpty();
+        assertThat(shop.put(
+                                pod("a").state('T'),
+                                pod("x").requests(NEW).created(shop.rig.now()).state('U'))
+                        .sent())
+                .isEmpty();
         assertThat(shop.holds()).isEqualTo("b EvictionTolerance");
 
-        assertThat(shop.put(pod("x").requests(NEW).created(shop.rig.now())).sent()).isEqualTo("evict b");
+        assertThat(shop.put(pod("x").requests(NEW).created(shop.rig.now())).sent())
+                .isEqualTo("evict b");
         assertThat(shop.holds()).isEmpty();
     }
 
@@ -41,7 +46,9 @@ class SpendingTest {
         assertThat(shop.applied("a").put(pod("a").askedFor(NEW)).sent()).isEmpty();
         assertThat(shop.put(pod("a").requests(NEW).state('U')).sent()).isEmpty();
 
-        assertThat(shop.put(pod("a").size(NEW, "memory=4Gi")).sent()).as("a limit that the API server filled in is no drift").isEqualTo("resize b");
+        assertThat(shop.put(pod("a").size(NEW, "memory=4Gi")).sent())
+                .as("a limit that the API server filled in is no drift")
+                .isEqualTo("resize b");
     }
 
     @Test
@@ -52,7 +59,8 @@ class SpendingTest {
 
         assertThat(shop.after("59s").sent()).isEmpty();
         assertThat(shop.after("1s").sent()).isEqualTo("resize b");
-        assertThat(shop.applied("b").put(pod("b").requests(NEW)).after("4m").sent()).isEmpty();
+        assertThat(shop.applied("b").put(pod("b").requests(NEW)).after("4m").sent())
+                .isEmpty();
         assertThat(shop.after("1ms").sent()).isEqualTo("evict a");
     }
 
@@ -61,21 +69,31 @@ class SpendingTest {
         var shop = new LiveShop("", web(2), pods(2), vpa("InPlaceOrRecreate"));
         assertThat(shop.sent()).isEqualTo("resize a");
 
-        assertThat(shop.applied("a").put(pod("a").askedFor(NEW).resizePending("Infeasible", Duration.ZERO)).sent()).isEqualTo("evict a");
+        assertThat(shop.applied("a")
+                        .put(pod("a").askedFor(NEW).resizePending("Infeasible", Duration.ZERO))
+                        .sent())
+                .isEqualTo("evict a");
     }
 
     @Test
     void aSizeThatIsRefusedForGoodLeadsToAnEvictionAndIsNeverSentAgain() {
-        var shop = new LiveShop("min-replicas=1", web(1), pod("a").annotation("trimtab.io/do-not-disrupt", "true"), vpa("InPlaceOrRecreate"));
+        var shop = new LiveShop(
+                "min-replicas=1",
+                web(1),
+                pod("a").annotation("trimtab.io/do-not-disrupt", "true"),
+                vpa("InPlaceOrRecreate"));
         assertThat(shop.sent()).isEqualTo("resize a");
 
         assertThat(shop.refusedForGood("a").after("1h").restart().sent()).isEmpty();
         assertThat(shop.holds()).isEqualTo("a OptedOut");
-        assertThat(shop.put(vpa("InPlaceOrRecreate").recommends("cpu=600m")).sent()).isEqualTo("resize a");
-        assertThat(shop.refusedForGood("a").put(vpa("InPlaceOrRecreate")).sent()).isEmpty();
+        assertThat(shop.put(vpa("InPlaceOrRecreate").recommends("cpu=600m")).sent())
+                .isEqualTo("resize a");
+        assertThat(shop.refusedForGood("a").put(vpa("InPlaceOrRecreate")).sent())
+                .isEmpty();
 
         assertThat(shop.put(pod("a")).sent()).isEqualTo("evict a");
-        assertThat(shop.applied("a").delete("a").rig.bus().latest(Topic.UPDATER_MEMORY, RefusedSizes.KIND)).isEmpty();
+        assertThat(shop.applied("a").delete("a").rig.bus().latest(Topic.UPDATER_MEMORY, RefusedSizes.KIND))
+                .isEmpty();
     }
 
     @Test
@@ -83,7 +101,11 @@ class SpendingTest {
         var shop = new LiveShop("min-replicas=1 feature-gates=InPlace=true", web(1), pod("a"), vpa("InPlace"));
         assertThat(shop.sent()).isEqualTo("resize a");
 
-        assertThat(shop.refusedForGood("a").put(vpa("InPlace").recommends("cpu=600m")).after("1h").sent()).isEmpty();
+        assertThat(shop.refusedForGood("a")
+                        .put(vpa("InPlace").recommends("cpu=600m"))
+                        .after("1h")
+                        .sent())
+                .isEmpty();
         assertThat(shop.holds()).isEqualTo("a ResizeImpossible");
         assertThat(shop.events()).extracting(Notice::reason).containsExactly("InPlaceResizeSkipped");
 
@@ -95,10 +117,13 @@ class SpendingTest {
         var shop = new LiveShop("", web(2), pods(2), vpa("InPlaceOrRecreate"));
         assertThat(shop.sent()).isEqualTo("resize a");
 
-        assertThat(shop.answer(new Verdict(Verdict.Result.FAILED, "ApiUnavailable", "timed out", NOW), "a").sent()).isEqualTo("resize b");
+        assertThat(shop.answer(new Verdict(Verdict.Result.FAILED, "ApiUnavailable", "timed out", NOW), "a")
+                        .sent())
+                .isEqualTo("resize b");
         assertThat(shop.holds()).isEqualTo("a ApiUnavailable");
 
-        assertThat(shop.applied("b").put(pod("b").requests(NEW)).after("5s").sent()).isEqualTo("resize a");
+        assertThat(shop.applied("b").put(pod("b").requests(NEW)).after("5s").sent())
+                .isEqualTo("resize a");
     }
 
     @Test
@@ -122,8 +147,10 @@ class SpendingTest {
         assertThat(shop.sent()).isEqualTo("evict a");
 
         assertThat(shop.refusedByBudget("a").after("5s").sent()).isEqualTo("evict b");
-        assertThat(shop.applied("b").replace("b", pod("x").requests(NEW)).sent()).isEqualTo("evict c");
-        assertThat(shop.applied("c").replace("c", pod("y").requests(NEW)).sent()).isEqualTo("evict a");
+        assertThat(shop.applied("b").replace("b", pod("x").requests(NEW)).sent())
+                .isEqualTo("evict c");
+        assertThat(shop.applied("c").replace("c", pod("y").requests(NEW)).sent())
+                .isEqualTo("evict a");
     }
 
     @Test
@@ -132,7 +159,8 @@ class SpendingTest {
         assertThat(shop.sent()).isEqualTo("evict a");
         assertThat(shop.refusedByBudget("a").after("5s").sent()).isEqualTo("evict b");
         assertThat(shop.refusedByBudget("b").after("10s").sent()).isEqualTo("evict c");
-        assertThat(shop.applied("c").replace("c", pod("x").requests(NEW)).sent()).isEqualTo("evict a");
+        assertThat(shop.applied("c").replace("c", pod("x").requests(NEW)).sent())
+                .isEqualTo("evict a");
 
         assertThat(shop.refusedByBudget("a").after("5s").sent()).isEqualTo("evict b");
     }
@@ -142,7 +170,8 @@ class SpendingTest {
         var shop = new LiveShop("eviction-rate-limit=0.05", web(3), pods(3), vpa("Recreate"));
         assertThat(shop.sent()).isEqualTo("evict a");
 
-        shop.answer(new Verdict(Verdict.Result.REFUSED, "RateLimited", "no token", NOW, NOW.plusSeconds(20), false), "a");
+        shop.answer(
+                new Verdict(Verdict.Result.REFUSED, "RateLimited", "no token", NOW, NOW.plusSeconds(20), false), "a");
 
         assertThat(shop.after("19s").sent()).isEmpty();
         assertThat(shop.after("1s").sent()).isEqualTo("evict a");
@@ -162,22 +191,43 @@ class SpendingTest {
     @Test
     void quotaThatOneVpaHasSpentIsNotSpentByAnotherEvenAcrossARestart() {
         var api = vpa("InPlaceOrRecreate").named("api").targets("Deployment/api");
-        var shop = new LiveShop("min-replicas=1", quota("cpu=1", "cpu=300m"), web(1), pod("a"), vpa("Recreate"), deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"));
+        var shop = new LiveShop(
+                "min-replicas=1",
+                quota("cpu=1", "cpu=300m"),
+                web(1),
+                pod("a"),
+                vpa("Recreate"),
+                deployment("api", 1),
+                pod("x").ownedBy("ReplicaSet/api-1"));
         assertThat(shop.sent()).isEqualTo("evict a");
 
         assertThat(shop.put(api).restart().sent()).isEmpty();
-        assertThat(shop.applied("a").delete("a").restart().sent()).as("the replacement is yet to come").isEmpty();
+        assertThat(shop.applied("a").delete("a").restart().sent())
+                .as("the replacement is yet to come")
+                .isEmpty();
         assertThat(shop.holds()).isEqualTo("x QuotaExceeded");
 
-        assertThat(shop.put(quota("cpu=1", "cpu=600m"), pod("b").requests(NEW).created(NOW)).sent()).isEqualTo("resize x");
+        assertThat(shop.put(quota("cpu=1", "cpu=600m"), pod("b").requests(NEW).created(NOW))
+                        .sent())
+                .isEqualTo("resize x");
     }
 
     @Test
     void quotaThatARefusedActionLeavesGoesToAnotherVpa() {
         var api = vpa("InPlaceOrRecreate").named("api").targets("Deployment/api");
-        var shop = new LiveShop("min-replicas=1", quota("cpu=1", "cpu=300m"), web(1), pod("a"), vpa("Recreate"), deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"), api);
+        var shop = new LiveShop(
+                "min-replicas=1",
+                quota("cpu=1", "cpu=300m"),
+                web(1),
+                pod("a"),
+                vpa("Recreate"),
+                deployment("api", 1),
+                pod("x").ownedBy("ReplicaSet/api-1"),
+                api);
         assertThat(shop.sent()).isEqualTo("resize x");
 
-        assertThat(shop.answer(new Verdict(Verdict.Result.FAILED, "Conflict", "changed", NOW), "x").sent()).isEqualTo("evict a");
+        assertThat(shop.answer(new Verdict(Verdict.Result.FAILED, "Conflict", "changed", NOW), "x")
+                        .sent())
+                .isEqualTo("evict a");
     }
 }

@@ -53,46 +53,85 @@ class ToleranceTest {
             the budget can be skipped           | InPlaceOrRecreate | 9    | RRR    | in-place-skip-disruption-budget=true min-replicas=5 | abc | ''
             but not by evictions                | Recreate          | 1    | R      | in-place-skip-disruption-budget=true | '' | TooFewReplicas
             """)
-    void staysWithinTheTolerance(String name, String mode, Integer size, String states, String settings, String actedOn, String held) {
-        List<PodBuilder> pods = IntStream.range(0, states.length()).mapToObj(i -> pod(Character.toString('a' + i)).ownedBy("StatefulSet/db").state(states.charAt(i))).toList();
+    void staysWithinTheTolerance(
+            String name, String mode, Integer size, String states, String settings, String actedOn, String held) {
+        List<PodBuilder> pods = IntStream.range(0, states.length())
+                .mapToObj(i -> pod(Character.toString('a' + i))
+                        .ownedBy("StatefulSet/db")
+                        .state(states.charAt(i)))
+                .toList();
 
-        Decision decision = plan(settings, workload("StatefulSet/db", null, size), pods, vpa(mode).targets("StatefulSet/db"));
+        Decision decision = plan(
+                settings,
+                workload("StatefulSet/db", null, size),
+                pods,
+                vpa(mode).targets("StatefulSet/db"));
 
-        assertThat(decision.actions().stream().map(action -> action.target().name()).collect(Collectors.joining())).isEqualTo(actedOn);
-        assertThat(decision.holds().stream().map(Hold::reason).distinct().collect(Collectors.joining(" "))).isEqualTo(held);
+        assertThat(decision.actions().stream()
+                        .map(action -> action.target().name())
+                        .collect(Collectors.joining()))
+                .isEqualTo(actedOn);
+        assertThat(decision.holds().stream().map(Hold::reason).distinct().collect(Collectors.joining(" ")))
+                .isEqualTo(held);
     }
 
     @Test
     void eachReplicaSetOfARolloutIsItsOwnGroup() {
-        Decision decision = plan("", web(2), pods(2), workload("ReplicaSet/web-2", "Deployment/web", 1), pod("x").ownedBy("ReplicaSet/web-2"), vpa("Auto"));
+        Decision decision = plan(
+                "",
+                web(2),
+                pods(2),
+                workload("ReplicaSet/web-2", "Deployment/web", 1),
+                pod("x").ownedBy("ReplicaSet/web-2"),
+                vpa("Auto"));
 
         assertThat(outline(decision)).isEqualTo("evict a; b EvictionTolerance; x TooFewReplicas");
-        assertThat(decision.holds()).extracting(Hold::message).containsExactly(
-                "ReplicaSet web-1 has 1 of 2 replicas down or being updated, and tolerates 1; app requests 100m cpu, recommended 500m (400m to 800m)",
-                "ReplicaSet web-2 has 1 live of the 2 pods that an update needs; app requests 100m cpu, recommended 500m (400m to 800m)");
+        assertThat(decision.holds())
+                .extracting(Hold::message)
+                .containsExactly(
+                        "ReplicaSet web-1 has 1 of 2 replicas down or being updated, and tolerates 1; app requests 100m cpu, recommended 500m (400m to 800m)",
+                        "ReplicaSet web-2 has 1 live of the 2 pods that an update needs; app requests 100m cpu, recommended 500m (400m to 800m)");
     }
 
     @Test
     void aJobIsAsLargeAsItsLivePods() {
-        assertThat(outline(plan("", workload("Job/j", null, null), pods(2, pod -> pod.ownedBy("Job/j")), vpa("Auto").targets("Job/j")))).isEqualTo("evict a; b EvictionTolerance");
+        assertThat(outline(plan(
+                        "",
+                        workload("Job/j", null, null),
+                        pods(2, pod -> pod.ownedBy("Job/j")),
+                        vpa("Auto").targets("Job/j"))))
+                .isEqualTo("evict a; b EvictionTolerance");
     }
 
     @Test
     void aHeldPodSpendsNothing() {
-        assertThat(outline(plan("", web(2), pod("a").annotation("trimtab.io/do-not-disrupt", "true"), pod("b"), vpa("Auto")))).isEqualTo("evict b; a OptedOut");
+        assertThat(outline(plan(
+                        "", web(2), pod("a").annotation("trimtab.io/do-not-disrupt", "true"), pod("b"), vpa("Auto"))))
+                .isEqualTo("evict b; a OptedOut");
     }
 
     @Test
     void resizesGoBeforeEvictionsAndSpendTheirRoomEvenWhenTheyNeedNone() {
         var bestEffort = pod("a").requests("");
 
-        assertThat(outline(plan("", web(2), bestEffort, pod("b"), vpa("InPlaceOrRecreate")))).isEqualTo("resize b; a EvictionTolerance");
-        assertThat(outline(plan("in-place-skip-disruption-budget=true", web(2), bestEffort, pod("b"), vpa("InPlaceOrRecreate")))).isEqualTo("resize b; a EvictionTolerance");
+        assertThat(outline(plan("", web(2), bestEffort, pod("b"), vpa("InPlaceOrRecreate"))))
+                .isEqualTo("resize b; a EvictionTolerance");
+        assertThat(outline(plan(
+                        "in-place-skip-disruption-budget=true",
+                        web(2),
+                        bestEffort,
+                        pod("b"),
+                        vpa("InPlaceOrRecreate"))))
+                .isEqualTo("resize b; a EvictionTolerance");
     }
 
     @Test
     void aContainerThatRestartsOnAnyResourceKeepsTheBudget() {
-        Decision decision = plan("in-place-skip-disruption-budget=true", web(2), pods(2, pod -> pod.restartsOn("memory")), vpa("InPlaceOrRecreate"));
+        Decision decision = plan(
+                "in-place-skip-disruption-budget=true",
+                web(2),
+                pods(2, pod -> pod.restartsOn("memory")),
+                vpa("InPlaceOrRecreate"));
 
         assertThat(outline(decision)).isEqualTo("resize a; b EvictionTolerance");
         assertThat(resize(decision).restarts()).isFalse();
@@ -102,16 +141,26 @@ class ToleranceTest {
     void actionsCarryTheirToleranceRateAndEvents() {
         String limited = "eviction-rate-limit=0.5 eviction-rate-burst=3";
         Action eviction = plan(limited, web(5), pods(5), vpa("Auto")).actions().get(0);
-        Action resize = plan(limited, web(5), pods(5), vpa("InPlaceOrRecreate")).actions().get(0);
+        Action resize = plan(limited, web(5), pods(5), vpa("InPlaceOrRecreate"))
+                .actions()
+                .get(0);
 
-        assertThat(eviction.command()).isEqualTo(new Command.EvictPod(new Tolerance(owner("ReplicaSet/web-1"), WEB, 5, 2), null, false));
-        assertThat(List.of(eviction.rate(), resize.rate())).containsExactly(new Rate("updater-evictions", 0.5, 3, null), new Rate("updater-resizes", 0.5, 3, null));
+        assertThat(eviction.command())
+                .isEqualTo(new Command.EvictPod(new Tolerance(owner("ReplicaSet/web-1"), WEB, 5, 2), null, false));
+        assertThat(List.of(eviction.rate(), resize.rate()))
+                .containsExactly(
+                        new Rate("updater-evictions", 0.5, 3, null), new Rate("updater-resizes", 0.5, 3, null));
         assertThat(Stream.concat(eviction.notices().stream(), resize.notices().stream()))
-                .extracting(Notice::component, Notice::warning, Notice::reason, notice -> notice.about().kind())
+                .extracting(
+                        Notice::component,
+                        Notice::warning,
+                        Notice::reason,
+                        notice -> notice.about().kind())
                 .containsExactly(
                         tuple("vpa-updater", false, "EvictedByVPA", "Pod"),
                         tuple("vpa-updater", false, "EvictedPod", "VerticalPodAutoscaler"),
                         tuple("vpa-updater", false, "InPlaceResizedByVPA", "Pod"));
-        assertThat(plan("", web(5), pods(5), vpa("Auto")).actions().get(0).rate()).isNull();
+        assertThat(plan("", web(5), pods(5), vpa("Auto")).actions().get(0).rate())
+                .isNull();
     }
 }

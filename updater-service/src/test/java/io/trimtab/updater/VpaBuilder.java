@@ -52,7 +52,9 @@ final class VpaBuilder {
     }
 
     VpaBuilder recommends(String container, String lower, String amounts, String upper) {
-        recommendations.put(container, new Vpa.Recommendation(container, Shop.amounts(amounts), Shop.amounts(lower), Shop.amounts(upper)));
+        recommendations.put(
+                container,
+                new Vpa.Recommendation(container, Shop.amounts(amounts), Shop.amounts(lower), Shop.amounts(upper)));
         return this;
     }
 
@@ -91,7 +93,19 @@ final class VpaBuilder {
     }
 
     Vpa build() {
-        return new Vpa(Shop.SHOP, name, "uid-" + name, created, generation, Shop.owner(target), mode, minReplicas, oomSeconds,
-                List.copyOf(requirements), List.copyOf(policies), boost, List.copyOf(recommendations.values()));
+        return new Vpa(
+                Shop.SHOP,
+                name,
+                "uid-" + name,
+                created,
+                generation,
+                Shop.owner(target),
+                mode,
+                minReplicas,
+                oomSeconds,
+                List.copyOf(requirements),
+                List.copyOf(policies),
+                boost,
+                List.copyOf(recommendations.values()));
     }
 }

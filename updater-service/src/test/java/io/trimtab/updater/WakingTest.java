@@ -31,14 +31,28 @@ class WakingTest {
 
     @Test
     void oneChangeDecidesOneVpaAndRoutineChangesDecideNone() {
-        var others = IntStream.range(0, 50).mapToObj(i -> objects(
-                deployment("app" + i, 1), pod("p" + i).requests("cpu=500m").ownedBy("ReplicaSet/app" + i + "-1"), vpa("Auto").named("app" + i).targets("Deployment/app" + i))).toList();
-        var shop = new LiveShop(SLOW, others, web(1), pod("a").requests("cpu=500m"), vpa("Auto"), node("n1", "cpu=8 memory=8Gi"));
+        var others = IntStream.range(0, 50)
+                .mapToObj(i -> objects(
+                        deployment("app" + i, 1),
+                        pod("p" + i).requests("cpu=500m").ownedBy("ReplicaSet/app" + i + "-1"),
+                        vpa("Auto").named("app" + i).targets("Deployment/app" + i)))
+                .toList();
+        var shop = new LiveShop(
+                SLOW, others, web(1), pod("a").requests("cpu=500m"), vpa("Auto"), node("n1", "cpu=8 memory=8Gi"));
 
         assertThat(decisionsFor(shop, pod("a").requests("cpu=450m"))).isEqualTo(1);
         assertThat(decisionsFor(shop, vpa("Auto").recommends("cpu=450m"))).isEqualTo(1);
-        assertThat(decisionsFor(shop, workload("ReplicaSet/web-1", "Deployment/web", 2))).isEqualTo(1);
-        assertThat(decisionsFor(shop, List.of(lease(NOW.plusSeconds(1)), node("n1", "cpu=4"), new Nrt("", "n1", null), quota("cpu=9", "cpu=1"), pod("bare").ownedBy(null)))).isZero();
+        assertThat(decisionsFor(shop, workload("ReplicaSet/web-1", "Deployment/web", 2)))
+                .isEqualTo(1);
+        assertThat(decisionsFor(
+                        shop,
+                        List.of(
+                                lease(NOW.plusSeconds(1)),
+                                node("n1", "cpu=4"),
+                                new Nrt("", "n1", null),
+                                quota("cpu=9", "cpu=1"),
+                                pod("bare").ownedBy(null))))
+                .isZero();
     }
 
     @Test
@@ -59,7 +73,11 @@ class WakingTest {
         shop.rig.delete(lease(NOW));
         assertThat(shop.put(web(1)).sent()).isEmpty();
         shop.rig.putRaw(lease(NOW), "{".getBytes(StandardCharsets.UTF_8));
-        assertThat(shop.rig.holds()).singleElement().extracting(Hold::message).asString().contains("cannot be read");
+        assertThat(shop.rig.holds())
+                .singleElement()
+                .extracting(Hold::message)
+                .asString()
+                .contains("cannot be read");
 
         assertThat(shop.put(lease(shop.rig.now())).sent()).isEqualTo("evict a");
     }
@@ -70,8 +88,13 @@ class WakingTest {
         String elsewhere = "admission-controller-status-lease-namespace=vpa";
 
         assertThat(UpdaterService.from(settings("")).objection(watcher)).isEmpty();
-        assertThat(UpdaterService.from(settings(elsewhere)).objection(watcher)).get().asString().contains("vpa/vpa-admission-controller");
-        assertThat(UpdaterService.from(settings(elsewhere + " use-admission-controller-status=false")).objection(watcher)).isEmpty();
+        assertThat(UpdaterService.from(settings(elsewhere)).objection(watcher))
+                .get()
+                .asString()
+                .contains("vpa/vpa-admission-controller");
+        assertThat(UpdaterService.from(settings(elsewhere + " use-admission-controller-status=false"))
+                        .objection(watcher))
+                .isEmpty();
     }
 
     @Test
@@ -84,8 +107,14 @@ class WakingTest {
 
     @Test
     void aBoostIsTakenBackTheMomentItEnds() {
-        var boosted = pod("a").requests("cpu=2").annotation("vpaCpuStartupBoost/app", "{}").readySince(NOW);
-        var shop = new LiveShop(SLOW + "feature-gates=CPUStartupBoost=true", web(1), boosted, vpa("Auto").boosts(30));
+        var boosted = pod("a").requests("cpu=2")
+                .annotation("vpaCpuStartupBoost/app", "{}")
+                .readySince(NOW);
+        var shop = new LiveShop(
+                SLOW + "feature-gates=CPUStartupBoost=true",
+                web(1),
+                boosted,
+                vpa("Auto").boosts(30));
 
         assertThat(shop.after("30s").sent()).isEmpty();
         assertThat(shop.after("1ms").sent()).isEqualTo("resize a");
@@ -97,7 +126,9 @@ class WakingTest {
         shop.rig.delete(new Namespace(SHOP, Map.of(), Map.of()));
 
         assertThat(shop.put(pod("a")).holds()).isEqualTo("a NamespaceUnknown");
-        assertThat(shop.put(new Namespace(SHOP, Map.of(), Map.of("trimtab.io/do-not-disrupt", "true"))).holds()).isEqualTo("a OptedOut");
+        assertThat(shop.put(new Namespace(SHOP, Map.of(), Map.of("trimtab.io/do-not-disrupt", "true")))
+                        .holds())
+                .isEqualTo("a OptedOut");
         assertThat(shop.put(new Namespace(SHOP, Map.of(), Map.of())).sent()).isEqualTo("evict a");
     }
 

@@ -24,8 +24,11 @@ record Actions(double perSecond, int burst) {
                 Math.max(1, settings.get(UpdaterSettings.RATE_BURST)));
     }
 
-    Action evict(Pod pod, Vpa vpa, Tolerance tolerance, String reason, String message) {
-        return new Action(Target.of(pod), new Command.EvictPod(tolerance, null, false), reason, message)
+    Action evict(Update update, Vpa vpa) {
+        Pod pod = update.pod();
+        String message = update.need().message();
+        var command = new Command.EvictPod(update.group().tolerance(), null, false);
+        return new Action(Target.of(pod), command, update.need().reason(), message)
                 .limitedBy(rate("updater-evictions"))
                 .announcedBy(
                         new Notice(
@@ -42,20 +45,13 @@ record Actions(double perSecond, int burst) {
                                 "Evicted pod %s: %s".formatted(pod.name(), message)));
     }
 
-    /** @param tolerance null for a resize that needs no room */
-    Action resize(
-            NewSize size,
-            Vpa vpa,
-            @Nullable Tolerance tolerance,
-            List<String> removeAnnotations,
-            String reason,
-            String message) {
+    Action resize(Update update, Vpa vpa, boolean needsRoom) {
+        NewSize size = update.size();
         Target target = Target.of(size.pod());
-        return new Action(
-                        target,
-                        new Command.ResizePod(size.changes(), size.restarts(), tolerance, removeAnnotations),
-                        reason,
-                        message)
+        String message = update.need().message();
+        Tolerance tolerance = needsRoom ? update.group().tolerance() : null;
+        var command = new Command.ResizePod(size.changes(), size.restarts(), tolerance, update.endsBoosts());
+        return new Action(target, command, update.need().reason(), message)
                 .limitedBy(rate("updater-resizes"))
                 .announcedBy(new Notice(
                         target,

@@ -7,6 +7,7 @@ import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Selector;
 import io.trimtab.common.model.Workload;
 import io.trimtab.common.rules.Tolerance;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,11 +19,13 @@ final class Group {
     private final Workload controller;
     private final List<Pod> pods;
     private final List<Pod> live;
-    private final Tolerance tolerance;
+    private final Selector selector;
+    private final double share;
     private final int running;
     private final int ready;
     private final Set<String> spent = new HashSet<>();
     private final Set<String> spentReady = new HashSet<>();
+    private int size;
 
     /** @param pods in any state */
     Group(Workload controller, Selector selector, List<Pod> pods, double share) {
@@ -32,8 +35,9 @@ final class Group {
         this.running = (int) live.stream().filter(pod -> !pod.isPending()).count();
         this.ready = (int)
                 live.stream().filter(pod -> !pod.isPending() && pod.isReady()).count();
-        int size = controller.kind().equals("Job") ? live.size() : Objects.requireNonNullElse(controller.size(), 0);
-        this.tolerance = new Tolerance(requireNonNull(pods.get(0).owner()), selector, size, (int) (size * share));
+        this.selector = selector;
+        this.share = share;
+        this.size = isJob() ? live.size() : Objects.requireNonNullElse(controller.size(), 0);
     }
 
     /** As in {@code ReplicaSet web-5d4f}. */
@@ -50,7 +54,22 @@ final class Group {
     }
 
     Tolerance tolerance() {
-        return tolerance;
+        return new Tolerance(requireNonNull(pods.get(0).owner()), selector, size, (int) (size * share));
+    }
+
+    /**
+     * A Job is as large as its live pods, so each eviction would shrink it and make room for the next within milliseconds.
+     * For a while, the pods that are on their way back still count towards its size.
+     *
+     * @param vacancies the evicted pods that have no replacement yet
+     * @param since a pod that has been unbound for longer is not waited for
+     */
+    void expectBack(int vacancies, Instant since) {
+        if (isJob()) {
+            size += vacancies + (int) pods.stream()
+                    .filter(pod -> pod.nodeName() == null && pod.isPending() && !pod.isTerminating() && EvictionLog.Seen.created(pod).isAfter(since))
+                    .count();
+        }
     }
 
     void spend(Pod pod) {
@@ -71,7 +90,7 @@ final class Group {
     }
 
     Optional<Hold> unknownSize(Pod pod) {
-        if (tolerance.size() > 0) {
+        if (size > 0) {
             return Optional.empty();
         }
         return Optional.of(Reason.UNKNOWN_SIZE.on(
@@ -96,6 +115,7 @@ final class Group {
 
     /** A pod whose own resize is still spent takes no further room when it is disturbed again. */
     private Optional<Hold> noRoom(Pod pod, int up, Set<String> disturbed, String state) {
+        Tolerance tolerance = tolerance();
         int others = disturbed.size() - (disturbed.contains(pod.name()) ? 1 : 0);
         if (tolerance.hasRoom(up, others)) {
             return Optional.empty();
@@ -109,5 +129,9 @@ final class Group {
                                 tolerance.size(),
                                 state,
                                 Math.max(1, tolerance.mayBeDown()))));
+    }
+
+    private boolean isJob() {
+        return controller.kind().equals("Job");
     }
 }

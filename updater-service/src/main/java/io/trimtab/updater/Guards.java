@@ -4,6 +4,7 @@ import io.trimtab.common.action.Hold;
 import io.trimtab.common.decide.Context;
 import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Vpa;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,8 +14,12 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
 
     /** What a resize needs, before it is known whether it can work. */
     Optional<Hold> ofAnyResize(Update update) {
+        return ofGroupAndVpa(update).or(() -> awaitsKubelet(update)).or(() -> fit.ownNodeUnreadable(update.size()));
+    }
+
+    private Optional<Hold> ofGroupAndVpa(Update update) {
         Pod pod = update.pod();
-        boolean ordinary = update.endsBoosts().isEmpty();
+        boolean ordinary = update.isOrdinary();
         return when(ordinary && !config.resizeIgnoresRequirements(), () -> requirements(pod))
                 .or(() -> when(ordinary && !config.skipDisruptionBudget(), () -> tooFew(update)))
                 .or(() -> update.group().unknownSize(pod))
@@ -42,7 +47,7 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
 
     boolean resizeNeedsRoom(Update update) {
         return !config.skipDisruptionBudget()
-                || !update.endsBoosts().isEmpty()
+                || !update.isOrdinary()
                 || update.pod().containers().stream()
                         .anyMatch(container -> !container.restartsOn().isEmpty());
     }
@@ -58,13 +63,31 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
 
     /** Whether the group would let the pod be updated in that mode's first way. */
     boolean hasRoom(Update update, Mode mode) {
-        Group group = update.group();
+        Optional<Hold> hold = mode.resizes() ? ofGroupAndVpa(update).or(() -> noRoomToResize(update)) : ofAnyEviction(update).or(() -> noRoomToEvict(update));
+        return hold.isEmpty();
+    }
+
+    Optional<Hold> noRoomToResize(Update update) {
+        return when(resizeNeedsRoom(update), () -> update.group().noRoom(update.pod()));
+    }
+
+    Optional<Hold> noRoomToEvict(Update update) {
+        return update.group().noRoomToEvict(update.pod());
+    }
+
+    /** Whether an earlier resize leaves nothing to send. An ordinary update of a resizing pod comes here only in mode InPlace. */
+    private static Optional<Hold> awaitsKubelet(Update update) {
         Pod pod = update.pod();
-        if (mode.resizes()) {
-            return ofAnyResize(update).isEmpty()
-                    && (!resizeNeedsRoom(update) || group.noRoom(pod).isEmpty());
+        NewSize size = update.size();
+        Resizing resizing = Resizing.of(pod);
+        if (resizing == null) {
+            String message = "its spec has the new size, which the kubelet has yet to report";
+            return when(update.isOrdinary() && size.changes().isEmpty(), () -> Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, message)));
         }
-        return ofAnyEviction(update).isEmpty() && group.noRoomToEvict(pod).isEmpty();
+        if (update.isOrdinary() && resizing.infeasible() && !size.asksLessThan(NewSize.of(pod, Map.of()))) {
+            return Optional.of(Actions.skipped(Reason.RESIZE_IMPOSSIBLE.on(pod, resizing.describe() + ", so it waits for a lower target")));
+        }
+        return when(!update.isOrdinary() || size.changes().isEmpty(), () -> Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, resizing.describe())));
     }
 
     private Optional<Hold> ofAnyEviction(Update update) {

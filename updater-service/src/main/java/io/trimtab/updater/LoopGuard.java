@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stops evicting while replacements come back at the old size. It lasts for one round, and carries the {@link EvictionLog} forward. */
@@ -88,6 +89,11 @@ final class LoopGuard {
         open.add(new OpenEviction(vpa.id(), pod.id(), group.name(), requests(pod), rise, now));
     }
 
+    /** How many of the group's pods were evicted since then, have left, and have no replacement yet. */
+    int vacancies(Group group, Instant since) {
+        return (int) vacancies(group).filter(eviction -> eviction.at().isAfter(since)).count();
+    }
+
     Rise rise() {
         return OpenEviction.rise(open);
     }
@@ -111,9 +117,7 @@ final class LoopGuard {
 
     private void judge(Pod newcomer, Group group, boolean needsUpdate) {
         Map<String, Map<String, Long>> requests = requests(newcomer);
-        List<OpenEviction> vacancies = open.stream()
-                .filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction))
-                .toList();
+        List<OpenEviction> vacancies = vacancies(group).toList();
         Optional<OpenEviction> unchanged = vacancies.stream()
                 .filter(eviction -> eviction.requests().equals(requests))
                 .findFirst();
@@ -140,6 +144,10 @@ final class LoopGuard {
                     replacement.name(),
                     eviction.requests());
         }
+    }
+
+    private Stream<OpenEviction> vacancies(Group group) {
+        return open.stream().filter(eviction -> eviction.group().equals(group.name()) && hasLeft(eviction));
     }
 
     private boolean hasLeft(OpenEviction eviction) {

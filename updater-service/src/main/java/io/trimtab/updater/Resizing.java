@@ -1,5 +1,6 @@
 package io.trimtab.updater;
 
+import io.trimtab.common.action.Hold;
 import io.trimtab.common.model.Condition;
 import io.trimtab.common.model.Pod;
 import java.time.Duration;
@@ -38,6 +39,11 @@ record Resizing(String state, boolean infeasible, @Nullable Instant failsAfter) 
 
     boolean hasFailed(Instant now) {
         return failsAfter != null && now.isAfter(failsAfter);
+    }
+
+    /** For a pod that would be evicted if its resize had failed. */
+    Hold awaited(Pod pod) {
+        return Reason.RESIZE_IN_FLIGHT.on(pod, describe() + (failsAfter == null ? "" : ", and counts as failed after " + failsAfter)).lasting(failsAfter);
     }
 
     String describe() {

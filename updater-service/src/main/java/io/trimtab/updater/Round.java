@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One look at one VPA: it ends boosts, then resizes, then evicts. A pod that is held spends nothing. */
@@ -69,6 +69,10 @@ final class Round {
 
         groups.forEach(group -> group.live().stream().filter(attempts::isSpent).forEach(group::spend));
         loop.review(groups, attempts, pod -> survey.need(pod).isPresent());
+        if (context.live()) {
+            Instant lately = now.minus(config.interval());
+            groups.forEach(group -> group.expectBack(loop.vacancies(group, lately), lately));
+        }
         quota.set(vpa.id(), attempts.riseOfResizes(view).plus(loop.rise()));
     }
 
@@ -76,11 +80,8 @@ final class Round {
         List<Update> boostEnds = due(survey.boostEnds());
         List<Update> updates = due(survey.updates());
         if (mode == Mode.IN_PLACE && !config.gates().contains(FeatureGate.IN_PLACE)) {
-            updates.forEach(update -> hold(
-                    update,
-                    Reason.FEATURE_GATE_OFF.on(
-                            update.pod(),
-                            "mode InPlace needs InPlace=true in " + UpdaterSettings.FEATURE_GATES.key())));
+            String message = "mode InPlace needs InPlace=true in " + UpdaterSettings.FEATURE_GATES.key();
+            updates.forEach(update -> hold(update, Reason.FEATURE_GATE_OFF.on(update.pod(), message)));
             updates = List.of();
         }
         int withRoom = (int)
@@ -124,61 +125,22 @@ final class Round {
 
     /** Returns the update if it takes an eviction instead. */
     private Optional<Update> resize(Update update) {
-        Pod pod = update.pod();
-        Optional<Hold> early = guards.ofAnyResize(update).or(() -> awaitsKubelet(update));
+        Optional<Hold> early = guards.ofAnyResize(update);
         if (early.isPresent()) {
             hold(update, early.get());
             return Optional.empty();
         }
-        boolean lowerOnly = mode == Mode.IN_PLACE && update.endsBoosts().isEmpty();
-        Optional<String> refusal =
-                Optional.ofNullable(refused.get(pod.id())).flatMap(sizes -> sizes.forbid(update.size(), lowerOnly));
-        Optional<Hold> unreadable = guards.fit().ownNodeUnreadable(update.size());
-        Optional<String> failure =
-                unreadable.isPresent() ? Optional.empty() : refusal.or(() -> guards.whyResizeCannotWork(update.size()));
+        boolean lowerOnly = mode == Mode.IN_PLACE && update.isOrdinary();
+        Optional<String> refusal = Optional.ofNullable(refused.get(update.pod().id())).flatMap(sizes -> sizes.forbid(update.size(), lowerOnly));
+        Optional<String> failure = refusal.or(() -> guards.whyResizeCannotWork(update.size()));
         if (failure.isEmpty()) {
-            Tolerance tolerance =
-                    guards.resizeNeedsRoom(update) ? update.group().tolerance() : null;
-            Action action = config.actions()
-                    .resize(
-                            update.size(),
-                            vpa,
-                            tolerance,
-                            update.endsBoosts(),
-                            update.need().reason(),
-                            update.need().message());
-            offer(
-                    update,
-                    action,
-                    unreadable.or(() -> guards.ofWorkableResize(update)),
-                    () -> tolerance == null ? Optional.empty() : update.group().noRoom(pod));
-        } else if (mode == Mode.IN_PLACE_OR_RECREATE && update.endsBoosts().isEmpty()) {
+            Action action = config.actions().resize(update, vpa, guards.resizeNeedsRoom(update));
+            offer(update, action, guards.ofWorkableResize(update), guards::noRoomToResize);
+        } else if (mode == Mode.IN_PLACE_OR_RECREATE && update.isOrdinary()) {
             return Optional.of(update.because(failure.get()));
         } else {
-            Hold impossible = Reason.RESIZE_IMPOSSIBLE.on(pod, failure.get());
+            Hold impossible = Reason.RESIZE_IMPOSSIBLE.on(update.pod(), failure.get());
             hold(update, lowerOnly && refusal.isPresent() ? Actions.skipped(impossible) : impossible);
-        }
-        return Optional.empty();
-    }
-
-    /** Whether an earlier resize leaves nothing to send. Only in mode InPlace does a resizing pod get another. */
-    private Optional<Hold> awaitsKubelet(Update update) {
-        Pod pod = update.pod();
-        Resizing resizing = Resizing.of(pod);
-        boolean ordinary = update.endsBoosts().isEmpty();
-        if (ordinary
-                && resizing != null
-                && resizing.infeasible()
-                && !update.size().asksLessThan(NewSize.of(pod, Map.of()))) {
-            return Optional.of(Actions.skipped(
-                    Reason.RESIZE_IMPOSSIBLE.on(pod, resizing.describe() + ", so it waits for a lower target")));
-        }
-        if (ordinary ? update.size().changes().isEmpty() : resizing != null) {
-            return Optional.of(Reason.RESIZE_IN_FLIGHT.on(
-                    pod,
-                    resizing == null
-                            ? "its spec has the new size, which the kubelet has yet to report"
-                            : resizing.describe()));
         }
         return Optional.empty();
     }
@@ -187,40 +149,23 @@ final class Round {
         Pod pod = wanted.pod();
         Resizing resizing = Resizing.of(pod);
         if (resizing != null && !resizing.hasFailed(now)) {
-            Instant deadline = resizing.failsAfter();
-            decision.lookAgain(deadline);
-            hold(
-                    wanted,
-                    Reason.RESIZE_IN_FLIGHT
-                            .on(
-                                    pod,
-                                    resizing.describe()
-                                            + (deadline == null ? "" : ", and counts as failed after " + deadline))
-                            .lasting(deadline));
+            hold(wanted, resizing.awaited(pod));
             return;
         }
         Update update = resizing == null ? wanted : wanted.because(resizing.describe());
-        Action action = config.actions()
-                .evict(
-                        pod,
-                        vpa,
-                        update.group().tolerance(),
-                        update.need().reason(),
-                        update.need().message());
-        boolean sent = offer(
-                update, action, guards.ofEviction(update), () -> update.group().noRoomToEvict(pod));
+        boolean sent = offer(update, config.actions().evict(update, vpa), guards.ofEviction(update), guards::noRoomToEvict);
         if (sent && context.live() && context.view().pause(now) == null) {
             guards.loop().evicting(pod, update.group(), Rise.aboveSpec(update.size()));
         }
     }
 
     /** Takes the action unless something holds it. Returns whether that sends an order. */
-    private boolean offer(Update update, Action action, Optional<Hold> guarded, Supplier<Optional<Hold>> noRoom) {
+    private boolean offer(Update update, Action action, Optional<Hold> guarded, Function<Update, Optional<Hold>> noRoom) {
         Pod pod = update.pod();
         Group group = update.group();
         boolean isNew = !attempts.wasRehearsed(pod, action);
         Optional<Hold> hold = guarded.or(() -> attempts.backOff(pod, action, now))
-                .or(noRoom)
+                .or(() -> noRoom.apply(update))
                 .or(() -> isNew ? pacing.hold(group, action, now) : Optional.empty());
         if (hold.isPresent()) {
             hold(update, hold.get());

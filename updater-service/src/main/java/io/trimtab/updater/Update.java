@@ -14,6 +14,10 @@ record Update(Group group, NewSize size, Need need, List<String> endsBoosts) {
         return size.pod();
     }
 
+    boolean isOrdinary() {
+        return endsBoosts.isEmpty();
+    }
+
     /** The same, with the reason why it takes an eviction. */
     Update because(String why) {
         return new Update(

@@ -7,13 +7,16 @@ import static io.trimtab.updater.Shop.pods;
 import static io.trimtab.updater.Shop.quota;
 import static io.trimtab.updater.Shop.vpa;
 import static io.trimtab.updater.Shop.web;
+import static io.trimtab.updater.Shop.workload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.trimtab.common.action.Hold;
 import io.trimtab.common.action.Notice;
 import io.trimtab.common.action.Verdict;
 import io.trimtab.common.bus.Topic;
+import io.trimtab.common.model.Pod;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What is under way counts as spent, and what is turned down does not. */
@@ -36,6 +39,19 @@ class SpendingTest {
         assertThat(shop.put(pod("x").requests(NEW).created(shop.rig.now())).sent())
                 .isEqualTo("evict b");
         assertThat(shop.holds()).isEmpty();
+    }
+
+    @Test
+    void aJobDoesNotShrinkIntoMoreRoomWhileItsEvictedPodsAreReplaced() {
+        var shop = new LiveShop("", workload("Job/j", null, null), pods(6, pod -> pod.ownedBy("Job/j")), vpa("Auto").targets("Job/j"));
+        assertThat(shop.sent()).isEqualTo("evict a; evict b; evict c");
+        var replacement = pod("x").ownedBy("Job/j").requests(NEW).created(NOW);
+        Pod running = replacement.build();
+
+        assertThat(shop.applied("a", "b", "c").delete("a").delete("b").delete("c").sent()).isEmpty();
+        assertThat(shop.put(replacement.state('N')).sent()).isEmpty();
+
+        assertThat(shop.put(running).sent()).isEqualTo("evict d");
     }
 
     @Test
@@ -191,14 +207,7 @@ class SpendingTest {
     @Test
     void quotaThatOneVpaHasSpentIsNotSpentByAnotherEvenAcrossARestart() {
         var api = vpa("InPlaceOrRecreate").named("api").targets("Deployment/api");
-        var shop = new LiveShop(
-                "min-replicas=1",
-                quota("cpu=1", "cpu=300m"),
-                web(1),
-                pod("a"),
-                vpa("Recreate"),
-                deployment("api", 1),
-                pod("x").ownedBy("ReplicaSet/api-1"));
+        var shop = withQuotaForOneRise();
         assertThat(shop.sent()).isEqualTo("evict a");
 
         assertThat(shop.put(api).restart().sent()).isEmpty();
@@ -215,19 +224,16 @@ class SpendingTest {
     @Test
     void quotaThatARefusedActionLeavesGoesToAnotherVpa() {
         var api = vpa("InPlaceOrRecreate").named("api").targets("Deployment/api");
-        var shop = new LiveShop(
-                "min-replicas=1",
-                quota("cpu=1", "cpu=300m"),
-                web(1),
-                pod("a"),
-                vpa("Recreate"),
-                deployment("api", 1),
-                pod("x").ownedBy("ReplicaSet/api-1"),
-                api);
+        var shop = withQuotaForOneRise(api);
         assertThat(shop.sent()).isEqualTo("resize x");
 
         assertThat(shop.answer(new Verdict(Verdict.Result.FAILED, "Conflict", "changed", NOW), "x")
                         .sent())
                 .isEqualTo("evict a");
+    }
+
+    private static LiveShop withQuotaForOneRise(Object... more) {
+        var api = List.of(deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"));
+        return new LiveShop("min-replicas=1", quota("cpu=1", "cpu=300m"), web(1), pod("a"), vpa("Recreate"), api, List.of(more));
     }
 }

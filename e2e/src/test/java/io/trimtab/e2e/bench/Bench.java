@@ -25,6 +25,7 @@ public final class Bench implements Callable<Integer> {
     private static final List<Benchmark> ALL = List.of(
             new Benchmark("run", "one `trimtab run` on a real control plane", true, ClusterBenchmarks::run),
             new Benchmark("relabel", "an eviction while every node is relabelled", true, ClusterBenchmarks::relabel),
+            new Benchmark("burst", "100 pods at once on 20 NUMA nodes", false, BurstBenchmark::burst),
             new Benchmark("decode", "decoding and projecting pods", false, WatcherBenchmarks::decode),
             new Benchmark("plan", "`plan` on a dump of the largest cluster", false, PlanBenchmark::plan),
             new Benchmark("watcher", "the watcher from cold, and restarted", false, WatcherBenchmarks::sync),

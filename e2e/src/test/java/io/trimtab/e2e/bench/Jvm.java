@@ -79,10 +79,14 @@ final class Jvm implements AutoCloseable {
                 .orElseThrow(() -> new IllegalStateException("no metric " + name));
     }
 
+    String url() {
+        return "http://127.0.0.1:" + port;
+    }
+
     /** A GET, or with a body a POST, on a connection that is kept open. */
     byte[] request(String path, byte[] body) {
         try {
-            var connection = (HttpURLConnection) URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
+            var connection = (HttpURLConnection) URI.create(url() + path).toURL().openConnection();
             if (body != null) {
                 connection.setDoOutput(true);
                 connection.setRequestProperty("Content-Type", "application/json");

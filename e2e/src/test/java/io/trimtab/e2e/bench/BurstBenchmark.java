@@ -1,0 +1,81 @@
+package io.trimtab.e2e.bench;
+
+import io.trimtab.e2e.topology.Burst;
+import io.trimtab.e2e.topology.Burst.Way;
+import io.trimtab.kube.ApiResource;
+import io.trimtab.kube.KubeJson;
+import io.trimtab.kube.KubeRequest;
+import io.trimtab.kube.Watch;
+import io.trimtab.local.ClusterOptions;
+import io.trimtab.local.LocalCluster;
+import io.trimtab.local.Waits;
+import io.trimtab.local.manifest.PodView;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** How soon a burst of Guaranteed pods is running, with the real scheduler, one {@code trimtab run}, and reports 10 s apart. */
+final class BurstBenchmark {
+    private static final double TARGET_SECONDS = 5;
+
+    private BurstBenchmark() {}
+
+    static void burst(Stage stage) throws Exception {
+        try (var local = LocalCluster.start(stage.dir.resolve("burst"), new ClusterOptions());
+                Jvm trimtab = stage.run("burst", "", List.of("--kubeconfig", local.plane().trimtabKubeconfig().toString(), "--data-dir", stage.dir.resolve("burst-data").toString())).awaitReady()) {
+            local.kubelets().reportEvery(Duration.ofSeconds(10));
+            for (Way way : Way.values()) {
+                if (way == Way.EXTENDER) {
+                    local.plane().startSchedulerWithExtender(trimtab.url() + "/extender");
+                }
+                for (boolean twoWaves : List.of(false, true)) {
+                    for (boolean fingerprints : List.of(true, false)) {
+                        local.kubelets().fingerprints(fingerprints);
+                        String what = "%s, %s fingerprints, %s".formatted(way.name().toLowerCase(Locale.ROOT), fingerprints ? "with" : "no", twoWaves ? "two waves" : "at once");
+                        measure(what, way, twoWaves, local, trimtab, stage.report);
+                    }
+                }
+            }
+        }
+    }
+
+    /** The clock runs from the first pod's creation, and stops for the report between two waves. */
+    private static void measure(String what, Way way, boolean twoWaves, LocalCluster local, Jvm trimtab, Report report) throws Exception {
+        try (var burst = new Burst(local.cluster(), way)) {
+            burst.addNodes(20).awaitReports(call -> new String(trimtab.request("/extender/prioritize", call.getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8));
+            int first = twoWaves ? Burst.FIRST_WAVE : 0;
+            Duration taken = Duration.ZERO;
+            if (twoWaves) {
+                taken = untilRunning(local, burst, first, first);
+                local.kubelets().publishReports();
+            }
+            taken = taken.plus(untilRunning(local, burst, Burst.PODS - first, Burst.FITTING - first));
+            Waits.until("every pod has its verdict", Duration.ofMinutes(1), () -> {
+                Burst.Counts counts = burst.counts();
+                return counts.running() + counts.rejected() + counts.waiting() == Burst.PODS;
+            });
+            report.atMost(what + ": 80 pods running", Report.seconds(taken), TARGET_SECONDS, "s");
+            report.atMost("  rejected by a kubelet", burst.counts().rejected(), 0, "");
+        }
+    }
+
+    private static Duration untilRunning(LocalCluster local, Burst burst, int sent, int more) throws Exception {
+        KubeRequest pods = local.cluster().kube().in(ApiResource.PODS, burst.namespaceName());
+        var started = new HashSet<String>();
+        var reached = new CompletableFuture<Long>();
+        try (Watch watch = pods.fieldSelector("status.phase=Running").watch(pods.version()).open()) {
+            new Thread(() -> watch.run((event, parser) -> {
+                if (event == Watch.Event.ADDED && started.add(new PodView(KubeJson.read(parser)).name()) && started.size() == more) {
+                    reached.complete(System.nanoTime());
+                }
+            }), "watch-burst").start();
+            long start = System.nanoTime();
+            burst.send(sent);
+            return Duration.ofNanos(reached.get(3, TimeUnit.MINUTES) - start);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: trimtab-actuator, namespace: trimtab}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: trimtab-actuator}
+rules:
+  # The second look, which a dry run takes too.
+  - {apiGroups: [""], resources: [pods], verbs: [get, list]}
+  - {apiGroups: [""], resources: [nodes, replicationcontrollers], verbs: [get]}
+  - {apiGroups: [apps], resources: [replicasets, statefulsets, daemonsets], verbs: [get]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]}
+  - {apiGroups: [node.katalyst.kubewharf.io], resources: [customnoderesources], verbs: [get]}
+  # The writes. None deletes a pod.
+  - {apiGroups: [""], resources: [pods/eviction, pods/binding, events], verbs: [create]}
+  - {apiGroups: [""], resources: [pods, pods/resize, nodes], verbs: [patch]}
+  - {apiGroups: [node.katalyst.kubewharf.io], resources: [customnoderesources], verbs: [create, patch]}
+  # Some clusters ask this of whoever makes a Node the blocking owner of a CNR.
+  - {apiGroups: [""], resources: [nodes/finalizers], verbs: [update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: trimtab-actuator}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: trimtab-actuator}
+subjects:
+  - {kind: ServiceAccount, name: trimtab-actuator, namespace: trimtab}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: trimtab-actuator, namespace: trimtab}
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [trimtab-pause], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: trimtab-actuator, namespace: trimtab}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: trimtab-actuator}
+subjects:
+  - {kind: ServiceAccount, name: trimtab-actuator, namespace: trimtab}

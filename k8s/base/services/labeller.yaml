@@ -1,0 +1,28 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: labeller-service}
+spec:
+  replicas: 2
+  selector:
+    matchLabels: &labels {app.kubernetes.io/name: trimtab, app.kubernetes.io/component: labeller}
+  template:
+    metadata: {labels: *labels}
+    spec:
+      automountServiceAccountToken: false
+      containers:
+        - name: trimtab
+          image: trimtab/labeller-service:0.1.0
+          resources:
+            requests: {cpu: 100m, memory: 384Mi}
+            limits: {memory: 384Mi}
+      volumes:
+        - {name: kafka-user, secret: {secretName: trimtab-labeller, optional: true}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: labeller-service}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: trimtab, app.kubernetes.io/component: labeller}

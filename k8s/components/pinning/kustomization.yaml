@@ -1,0 +1,11 @@
+# Confines platform pods to the reserved CPUs. Read docs/platform-pods.md first.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+patches:
+  - target: {kind: ConfigMap, name: trimtab-env}
+    patch: |
+      - {op: add, path: /data/TRIMTAB_PLATFORM_PIN, value: "true"}
+  - path: agent.yaml
+  - target: {kind: DaemonSet, name: node-agent}
+    patch: |
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: --host-root=/host}

@@ -1,0 +1,24 @@
+# Every service and the node agent, in a dry run. Settings are in base/settings.env and base/trimtab.yaml.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - base
+
+components:
+  # - components/enforce     # end the dry run
+  # - components/strimzi     # a Kafka cluster, with a user and ACLs for each service
+  # - components/scheduler   # a second kube-scheduler that calls the extender
+  # - components/pinning     # let the agent pin platform pods
+  # - components/monitoring  # a ServiceMonitor, alerts and a dashboard
+  # - components/keda        # scale on lag
+
+# Set each newName to where you pushed that image.
+images:
+  - {name: trimtab/watcher-service, newName: trimtab/watcher-service, newTag: 0.1.0}
+  - {name: trimtab/health-service, newName: trimtab/health-service, newTag: 0.1.0}
+  - {name: trimtab/updater-service, newName: trimtab/updater-service, newTag: 0.1.0}
+  - {name: trimtab/labeller-service, newName: trimtab/labeller-service, newTag: 0.1.0}
+  - {name: trimtab/topology-service, newName: trimtab/topology-service, newTag: 0.1.0}
+  - {name: trimtab/actuator-service, newName: trimtab/actuator-service, newTag: 0.1.0}
+  - {name: trimtab/console-service, newName: trimtab/console-service, newTag: 0.1.0}
+  - {name: trimtab/node-agent, newName: trimtab/node-agent, newTag: 0.1.0}

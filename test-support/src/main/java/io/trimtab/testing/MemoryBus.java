@@ -61,7 +61,7 @@ public final class MemoryBus {
             for (Delivery delivery : log(partition).values()) {
                 RecordKey key = RecordKey.parse(delivery.key());
                 if (key != null && key.is(kind)) {
-                    values.compute(key.text(), (same, before) -> delivery.value());
+                    values.compute(key.text() + " " + partition, (same, before) -> delivery.value());
                 }
             }
         }

@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -68,7 +69,7 @@ class CommandLineTest {
         assertThat(plan.get("actions")).singleElement().asString().contains("EvictPod", "shop/web-");
         assertThat(plan.get("requestChange")).hasToString("{\"pods\":1,\"cpuMillicores\":500,\"memoryBytes\":536870912}");
         var dump = new StringBuilder();
-        for (ApiResource resource : List.of(ApiResource.NODES, ApiResource.PODS, ApiResource.REPLICA_SETS, ApiResource.DEPLOYMENTS, ApiResource.VPAS)) {
+        for (ApiResource resource : List.of(ApiResource.CRDS, ApiResource.NODES, ApiResource.PODS, ApiResource.REPLICA_SETS, ApiResource.DEPLOYMENTS, ApiResource.VPAS)) {
             dump.append(bed.cluster().kube().all(resource).get());
         }
         assertThat(trimtab("plan", "-f", Files.writeString(bed.dir().resolve("dump"), dump), "-o", "json").json()).isEqualTo(plan);
@@ -83,7 +84,7 @@ class CommandLineTest {
         Result plan = trimtab("plan", "--kubeconfig", partial);
 
         assertThat(plan.err()).hasLineCount(1).contains("list verticalpodautoscalers");
-        assertThat(plan.out()).isEqualTo("Incomplete: 0 actions and 0 holds, without updater, whose objects could not all be read.\n");
+        assertThat(plan.out()).contains("GracePeriod").endsWith("Incomplete: 0 actions and 1 hold, without updater, whose objects could not all be read.\n");
         assertThat(plan.status()).isEqualTo(1);
     }
 
@@ -150,7 +151,7 @@ class CommandLineTest {
         Path data = bed.dir().resolve("data");
         Instant start = Instant.now();
         List<String> flags = List.of("run", "--dry-run", "--port=0", "--data-dir=" + data, "--kubeconfig=" + bed.plane().trimtabKubeconfig());
-        ChildProcess run = bed.closing(ChildProcess.start("run", ChildProcess.java(Trimtab.class.getName(), flags), Map.of(), bed.plane().logDir()));
+        ChildProcess run = bed.closing(ChildProcess.start("run", withItsOwnLogging(ChildProcess.java(Trimtab.class.getName(), flags)), Map.of(), bed.plane().logDir()));
         run.awaitReady(LIMIT, () -> ChildProcess.tail(run.log(), 100).contains("updater is ready"));
 
         trimtab(flags.toArray()).assertRefused("is in use by another Trimtab");
@@ -160,7 +161,14 @@ class CommandLineTest {
 
         assertThat(data.resolve("trimtab.format")).hasContent("1");
         assertThat(Files.readAllLines(run.log())).hasSizeLessThan(40).noneMatch(line -> line.contains("ERROR") || line.contains("Exception")).last().asString().contains("Stopped");
-        assertThat(bed.audit().writesSince(start)).map(AuditEntry::toString).allMatch(write -> write.contains("leases") || write.contains("trimtab-pause") || write.contains("configmaps"));
+        assertThat(bed.audit().writesSince(start)).map(AuditEntry::toString).allMatch(write -> write.contains("leases") || write.contains("trimtab-pause"));
+    }
+
+    /** Takes the tests' logging configuration off the class path. */
+    private static List<String> withItsOwnLogging(List<String> command) {
+        return command.stream()
+                .map(word -> Stream.of(word.split(":", -1)).filter(entry -> !Files.exists(Path.of(entry, "logback-test.xml"))).collect(Collectors.joining(":")))
+                .toList();
     }
 
     private static Path kubeconfigOf(String account, String rules) {

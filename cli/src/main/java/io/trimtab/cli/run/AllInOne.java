@@ -76,6 +76,8 @@ public final class AllInOne implements AutoCloseable {
 
     private static TrimtabApplication startServices(Launch launch, Settings settings) {
         var properties = new HashMap<>(QUIET_BROKER);
+        // The log must last until the broker has stopped.
+        properties.put("logging.register-shutdown-hook", "false");
         properties.putAll(launch.springProperties());
         properties.put(Launch.ADDRESS, launch.address());
         properties.put(Launch.PORT, launch.port());

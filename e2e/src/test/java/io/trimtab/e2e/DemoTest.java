@@ -34,15 +34,25 @@ class DemoTest {
     void eachServiceChangesTheClusterAndNothingIsLeftBehind() throws IOException {
         var command = new ArrayList<>(ChildProcess.java(Trimtab.class.getName(), List.of("demo", "--exit")));
         command.add(1, "-Djava.io.tmpdir=" + temp);
-        ChildProcess demo = bed.closing(ChildProcess.start("demo", command, Map.of(), bed.plane().logDir()));
-        Eventually.await().atMost(Duration.ofMinutes(10)).until(() -> !demo.isAlive() || Files.readString(demo.log()).contains("Starting Kafka"));
+        ChildProcess demo = bed.closing(
+                ChildProcess.start("demo", command, Map.of(), bed.plane().logDir()));
+        Eventually.await()
+                .atMost(Duration.ofMinutes(10))
+                .until(() -> !demo.isAlive() || Files.readString(demo.log()).contains("Starting Kafka"));
         List<ProcessHandle> servers = demo.handle().descendants().toList();
 
         int status = demo.awaitExit(Duration.ofMinutes(8));
 
         String story = Files.readString(demo.log());
         assertThat(status).as(story).isZero();
-        assertThat(story).containsSubsequence("LabelNode worker-4", "ResizePod shop/web-", "PlacePod telco/dpdk", "TaintCnr worker-2", "EvictPod batch/report", "UntaintCnr worker-2");
+        assertThat(story)
+                .containsSubsequence(
+                        "LabelNode worker-4",
+                        "ResizePod shop/web-",
+                        "PlacePod telco/dpdk",
+                        "TaintCnr worker-2",
+                        "EvictPod batch/report",
+                        "UntaintCnr worker-2");
         assertThat(servers).isNotEmpty().noneMatch(ProcessHandle::isAlive);
         assertThat(temp).isDirectoryNotContaining("glob:**/trimtab-demo-*");
     }
@@ -52,7 +62,15 @@ class DemoTest {
         String kubeconfig = bed.plane().trimtabKubeconfig().toString();
         String url = bed.trimtab("watcher").url();
 
-        assertRefused("is not the demo's", "demo", "--kubeconfig", kubeconfig, "--bootstrap-servers", bed.bootstrapServers(), "--url", url);
+        assertRefused(
+                "is not the demo's",
+                "demo",
+                "--kubeconfig",
+                kubeconfig,
+                "--bootstrap-servers",
+                bed.bootstrapServers(),
+                "--url",
+                url);
         assertRefused("all of --url, --kubeconfig and --bootstrap-servers", "demo", "--kubeconfig", kubeconfig);
         assertThat(bed.audit().writesSince(Instant.EPOCH)).isEmpty();
     }
@@ -67,7 +85,9 @@ class DemoTest {
 
     private static void assertRefused(String message, String... arguments) {
         var output = new StringWriter();
-        assertThat(Trimtab.execute(InputStream.nullInputStream(), new PrintWriter(output), new PrintWriter(output), arguments)).isEqualTo(2);
+        assertThat(Trimtab.execute(
+                        InputStream.nullInputStream(), new PrintWriter(output), new PrintWriter(output), arguments))
+                .isEqualTo(2);
         assertThat(output.toString()).contains(message).hasLineCount(1);
     }
 }

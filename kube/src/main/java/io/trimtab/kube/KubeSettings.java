@@ -8,9 +8,13 @@ import java.util.function.Function;
 
 /** Which cluster a service talks to. */
 public final class KubeSettings {
-    public static final Setting<String> KUBECONFIG = new Setting<>("trimtab.kube.kubeconfig", "", Function.identity(),
+    public static final Setting<String> KUBECONFIG = new Setting<>(
+            "trimtab.kube.kubeconfig",
+            "",
+            Function.identity(),
             "The kubeconfig file. Without it: `KUBECONFIG`, then `~/.kube/config`, then the pod's service account.");
-    public static final Setting<String> CONTEXT = new Setting<>("trimtab.kube.context", "", Function.identity(), "The kubeconfig's context, if not its current one.");
+    public static final Setting<String> CONTEXT = new Setting<>(
+            "trimtab.kube.context", "", Function.identity(), "The kubeconfig's context, if not its current one.");
     public static final List<Setting<?>> SETTINGS = List.of(KUBECONFIG, CONTEXT);
 
     private KubeSettings() {}
@@ -19,6 +23,7 @@ public final class KubeSettings {
     public static KubeClient connect(Settings settings) {
         String kubeconfig = settings.get(KUBECONFIG);
         String context = settings.get(CONTEXT);
-        return KubeClient.connect(kubeconfig.isEmpty() ? null : Path.of(kubeconfig), context.isEmpty() ? null : context);
+        return KubeClient.connect(
+                kubeconfig.isEmpty() ? null : Path.of(kubeconfig), context.isEmpty() ? null : context);
     }
 }

@@ -23,23 +23,39 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
-        description = "Starts a small real cluster, Kafka and every service on this machine, and shows each service at work.",
+        description =
+                "Starts a small real cluster, Kafka and every service on this machine, and shows each service at work.",
         subcommands = SampleClusterCommand.class)
 public final class DemoCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Option(names = "--exit", order = 1, description = "End after the story: with 0 only if the cluster showed every effect.")
+    @Option(
+            names = "--exit",
+            order = 1,
+            description = "End after the story: with 0 only if the cluster showed every effect.")
     private boolean exit;
 
-    @Option(names = "--port", paramLabel = "PORT", order = 2, description = "The console's port on loopback; a free one unless given.")
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            order = 2,
+            description = "The console's port on loopback; a free one unless given.")
     private int port;
 
-    @Option(names = "--url", paramLabel = "URL", order = 10,
-            description = "Start nothing, and only play the story with this running Trimtab. Needs --bootstrap-servers, and the --kubeconfig of a `demo cluster`.")
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            order = 10,
+            description =
+                    "Start nothing, and only play the story with this running Trimtab. Needs --bootstrap-servers, and the --kubeconfig of a `demo cluster`.")
     private @Nullable String url;
 
-    @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT,...", order = 11, description = "With --url: that Trimtab's Kafka.")
+    @Option(
+            names = "--bootstrap-servers",
+            paramLabel = "HOST:PORT,...",
+            order = 11,
+            description = "With --url: that Trimtab's Kafka.")
     private @Nullable String bootstrapServers;
 
     @Mixin
@@ -59,8 +75,9 @@ public final class DemoCommand implements Callable<Integer> {
         boolean namesKafka = settings.has(KafkaSettings.BOOTSTRAP_SERVERS);
         boolean namesCluster = settings.has(KubeSettings.KUBECONFIG) || settings.has(KubeSettings.CONTEXT);
         if (url == null ? namesKafka || namesCluster : !(namesKafka && namesCluster)) {
-            throw new BadInputException("Give demo all of --url, --kubeconfig and --bootstrap-servers to play the story on what is running,"
-                    + " or none of them, as flags or as settings, to start everything here.");
+            throw new BadInputException(
+                    "Give demo all of --url, --kubeconfig and --bootstrap-servers to play the story on what is running,"
+                            + " or none of them, as flags or as settings, to start everything here.");
         }
         if (url != null) {
             return RemoteDemo.play(url, settings, out, progress) ? Exit.DONE : Exit.FAILED;

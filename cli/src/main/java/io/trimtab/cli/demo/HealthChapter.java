@@ -26,20 +26,29 @@ final class HealthChapter implements Chapter {
     @Override
     public void play(Stage stage) {
         Cluster cluster = stage.cluster();
-        cluster.apply(pod(BATCH, "report").reclaimed().onNode(NODE), pod(BATCH, "ledger").onNode(NODE));
+        cluster.apply(
+                pod(BATCH, "report").reclaimed().onNode(NODE),
+                pod(BATCH, "ledger").onNode(NODE));
         cluster.awaitReady(BATCH, "", 2);
-        stage.await(NODE + " has a CustomNodeResource", () -> cluster.kube().object(ApiResource.CNRS, NODE).find().isPresent());
+        stage.await(
+                NODE + " has a CustomNodeResource",
+                () -> cluster.kube().object(ApiResource.CNRS, NODE).find().isPresent());
         PodView agent = agent(cluster).orElseThrow(() -> new StoryFailed(NODE + " has no agent pod"));
 
         stage.say(NODE + " runs batch/ledger, and batch/report on capacity that its Katalyst agent reclaims.");
-        stage.say("The agent fails its probe. We date that %d minutes back, past the grace period.".formatted(DOWN_FOR.toMinutes()));
+        stage.say("The agent fails its probe. We date that %d minutes back, past the grace period."
+                .formatted(DOWN_FOR.toMinutes()));
         cluster.cue(agent, Cue.UNREADY, Instant.now().minus(DOWN_FOR).toString());
         try {
             stage.tell(Command.TaintCnr.class, NODE, 1);
             stage.tell(Command.EvictPod.class, "batch/report", 1);
-            stage.verify(NODE + " is closed to reclaimed pods; batch/report is gone and batch/ledger runs on", () -> isTainted(cluster)
-                    && cluster.pod(BATCH, "report").isEmpty()
-                    && cluster.pod(BATCH, "ledger").filter(PodView::isReady).isPresent());
+            stage.verify(
+                    NODE + " is closed to reclaimed pods; batch/report is gone and batch/ledger runs on",
+                    () -> isTainted(cluster)
+                            && cluster.pod(BATCH, "report").isEmpty()
+                            && cluster.pod(BATCH, "ledger")
+                                    .filter(PodView::isReady)
+                                    .isPresent());
             stage.say("The agent recovers.");
         } finally {
             cluster.recover(agent);
@@ -49,7 +58,9 @@ final class HealthChapter implements Chapter {
     }
 
     private static Optional<PodView> agent(Cluster cluster) {
-        return cluster.pods(Samples.AGENT_NAMESPACE, Samples.AGENT_SELECTOR).stream().filter(pod -> pod.node().equals(NODE)).findFirst();
+        return cluster.pods(Samples.AGENT_NAMESPACE, Samples.AGENT_SELECTOR).stream()
+                .filter(pod -> pod.node().equals(NODE))
+                .findFirst();
     }
 
     private static boolean isTainted(Cluster cluster) {

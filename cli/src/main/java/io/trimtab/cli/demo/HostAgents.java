@@ -13,6 +13,8 @@ record HostAgents(Workspace workspace, Settings settings) implements Consumer<St
     public void accept(String node) {
         // A dry agent still publishes facts, but never touches this machine's cgroups.
         Settings dry = settings.with(Safety.DRY_RUN, "true");
-        workspace.start(() -> new Agent(node, new HostOptions().host(dry), dry, Clock.systemUTC())).start();
+        workspace
+                .start(() -> new Agent(node, new HostOptions().host(dry), dry, Clock.systemUTC()))
+                .start();
     }
 }

@@ -28,7 +28,8 @@ record LabellerChapter(Consumer<String> agent) implements Chapter {
         stage.tell(Command.LabelNode.class, node, 1);
         stage.verify(node + " has these labels", () -> !ownLabels(cluster, node).isEmpty());
         List<String> labels = ownLabels(cluster, node);
-        List<String> plain = labels.stream().filter(label -> !label.contains("/cpu-flag.")).toList();
+        List<String> plain =
+                labels.stream().filter(label -> !label.contains("/cpu-flag.")).toList();
         plain.forEach(label -> stage.say("      " + label));
         if (plain.size() < labels.size()) {
             stage.say("      and " + (labels.size() - plain.size()) + " for CPU flags");
@@ -37,7 +38,10 @@ record LabellerChapter(Consumer<String> agent) implements Chapter {
 
     private static String unusedName(Cluster cluster) {
         int number = 1;
-        while (cluster.kube().object(ApiResource.NODES, "worker-" + number).find().isPresent()) {
+        while (cluster.kube()
+                .object(ApiResource.NODES, "worker-" + number)
+                .find()
+                .isPresent()) {
             number++;
         }
         return "worker-" + number;

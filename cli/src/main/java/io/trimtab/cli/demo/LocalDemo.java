@@ -22,16 +22,23 @@ final class LocalDemo {
     private LocalDemo() {}
 
     /** Whether the story succeeded. If it did and {@code stay} is set, this returns only at Ctrl-C. */
-    static boolean play(Settings settings, Map<String, String> springProperties, boolean stay, PrintWriter out, PrintWriter progress)
+    static boolean play(
+            Settings settings,
+            Map<String, String> springProperties,
+            boolean stay,
+            PrintWriter out,
+            PrintWriter progress)
             throws IOException, InterruptedException {
         try (Workspace workspace = Workspace.create()) {
             try {
-                progress.println("Starting etcd, kube-apiserver, the controller manager and the scheduler. Only the kubelets are stand-ins.");
+                progress.println(
+                        "Starting etcd, kube-apiserver, the controller manager and the scheduler. Only the kubelets are stand-ins.");
                 LocalCluster local = workspace.start(() -> LocalCluster.start(workspace.dir(), new ClusterOptions()));
                 var samples = CompletableFuture.runAsync(() -> Samples.install(local));
 
                 progress.println("Starting Kafka and Trimtab's services.");
-                AllInOne trimtab = workspace.start(() -> AllInOne.start(launch(settings, springProperties, local.plane(), workspace.dir())));
+                AllInOne trimtab = workspace.start(
+                        () -> AllInOne.start(launch(settings, springProperties, local.plane(), workspace.dir())));
                 samples.join();
                 progress.println("Waiting until each service has caught up with the cluster.");
                 Readiness.at(trimtab.url()).await();
@@ -61,9 +68,13 @@ final class LocalDemo {
 
     private static Launch launch(Settings settings, Map<String, String> given, ControlPlane plane, Path dir) {
         var springProperties = new HashMap<>(Map.of(
-                "logging.file.name", plane.logDir().resolve("trimtab.log").toString(), "logging.threshold.console", "OFF"));
+                "logging.file.name",
+                plane.logDir().resolve("trimtab.log").toString(),
+                "logging.threshold.console",
+                "OFF"));
         springProperties.putAll(given);
-        Settings onCluster = settings.with(KubeSettings.KUBECONFIG, plane.trimtabKubeconfig().toString());
+        Settings onCluster =
+                settings.with(KubeSettings.KUBECONFIG, plane.trimtabKubeconfig().toString());
         return new Launch(Catalog.modules(), onCluster, springProperties, dir.resolve("data"), 0);
     }
 

@@ -25,7 +25,8 @@ final class Outcomes implements AutoCloseable {
 
     Outcomes(Bus bus) {
         feed = new KafkaFeed(bus.settings(), bus.admin(), "demo");
-        feed.open(Set.copyOf(Topic.OUTCOMES.partitions(bus.layout().orElseThrow().shards())), Instant.now());
+        feed.open(
+                Set.copyOf(Topic.OUTCOMES.partitions(bus.layout().orElseThrow().shards())), Instant.now());
     }
 
     /** Takes the applied ones that match, oldest first, if at least that many have come. */
@@ -45,7 +46,9 @@ final class Outcomes implements AutoCloseable {
     /** Those that were not applied, which may say why a step came to nothing. */
     List<Outcome> setbacks() {
         read();
-        return untold.stream().filter(outcome -> outcome.verdict().result() != Verdict.Result.APPLIED).toList();
+        return untold.stream()
+                .filter(outcome -> outcome.verdict().result() != Verdict.Result.APPLIED)
+                .toList();
     }
 
     @Override

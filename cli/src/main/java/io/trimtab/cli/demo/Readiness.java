@@ -38,8 +38,10 @@ final class Readiness {
     }
 
     private boolean isReady() {
-        try (Response response = http.newCall(new Request.Builder().url(url).build()).execute()) {
-            lastAnswer = String.join("; ", response.peekBody(MAX_ANSWER_BYTES).string().lines().toList());
+        try (Response response =
+                http.newCall(new Request.Builder().url(url).build()).execute()) {
+            lastAnswer = String.join(
+                    "; ", response.peekBody(MAX_ANSWER_BYTES).string().lines().toList());
             return response.isSuccessful();
         } catch (IOException notYet) {
             lastAnswer = Text.cause(notYet);

@@ -23,14 +23,18 @@ final class RemoteDemo {
         try (Workspace workspace = Workspace.create()) {
             KubeClient kube = workspace.start(() -> KubeSettings.connect(settings));
             if (!Samples.areIn(kube)) {
-                throw new BadInputException("The cluster at " + kube.server() + " is not the demo's, and the story would add nodes and pods to it."
+                throw new BadInputException("The cluster at " + kube.server()
+                        + " is not the demo's, and the story would add nodes and pods to it."
                         + " Give --kubeconfig the file that `trimtab demo cluster` writes.");
             }
             TopicAdmin.requireReachable(kafka);
             progress.println("Waiting until Trimtab is ready.");
             readiness.await();
             Bus bus = workspace.start(() -> new Bus(kafka));
-            Waits.until("Trimtab's topics are found", Duration.ofMinutes(1), () -> bus.layout().isPresent());
+            Waits.until(
+                    "Trimtab's topics are found",
+                    Duration.ofMinutes(1),
+                    () -> bus.layout().isPresent());
             return Story.play(new Cluster(kube), bus, new HostAgents(workspace, settings), out);
         }
     }

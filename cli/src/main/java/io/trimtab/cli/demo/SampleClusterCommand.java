@@ -19,21 +19,32 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "cluster", description = "Runs only the demo's Kubernetes cluster, with its sample nodes and workloads, until stopped.")
+@Command(
+        name = "cluster",
+        description = "Runs only the demo's Kubernetes cluster, with its sample nodes and workloads, until stopped.")
 final class SampleClusterCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Option(names = "--write-kubeconfig", paramLabel = "FILE", description = "Written once the cluster is ready, and removed when it stops (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--write-kubeconfig",
+            paramLabel = "FILE",
+            description = "Written once the cluster is ready, and removed when it stops (default: ${DEFAULT-VALUE}).")
     private Path kubeconfig = Path.of("trimtab-demo.kubeconfig");
 
-    @Option(names = "--address", paramLabel = "IP", description = "Where the API server listens (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--address",
+            paramLabel = "IP",
+            description = "Where the API server listens (default: ${DEFAULT-VALUE}).")
     private String address = "127.0.0.1";
 
     @Option(names = "--port", paramLabel = "PORT", description = "The API server's port (default: any free one).")
     private int port;
 
-    @Option(names = "--host", paramLabel = "NAME", description = "The name by which clients reach it, for the kubeconfig and the certificate.")
+    @Option(
+            names = "--host",
+            paramLabel = "NAME",
+            description = "The name by which clients reach it, for the kubeconfig and the certificate.")
     private @Nullable String host;
 
     @Mixin
@@ -54,12 +65,18 @@ final class SampleClusterCommand implements Callable<Integer> {
         try (Workspace workspace = Workspace.create()) {
             LocalCluster local = workspace.start(() -> LocalCluster.start(workspace.dir(), options));
             Samples.install(local);
-            String url = host == null ? local.plane().server() : "https://" + host + ":" + local.plane().port();
+            String url = host == null
+                    ? local.plane().server()
+                    : "https://" + host + ":" + local.plane().port();
             workspace.<AutoCloseable>start(() -> {
                 local.plane().writeTrimtabKubeconfig(kubeconfig, url);
                 return () -> Files.deleteIfExists(kubeconfig);
             });
-            requireNonNull(spec).commandLine().getOut().println("The sample cluster is ready at " + url + ", with its kubeconfig in " + kubeconfig + ". Ctrl-C stops it.");
+            requireNonNull(spec)
+                    .commandLine()
+                    .getOut()
+                    .println("The sample cluster is ready at " + url + ", with its kubeconfig in " + kubeconfig
+                            + ". Ctrl-C stops it.");
             workspace.awaitCtrlC();
         }
         return Exit.DONE;
@@ -68,10 +85,12 @@ final class SampleClusterCommand implements Callable<Integer> {
     /** Only one that an earlier, killed run left behind may be replaced. */
     private void checkKubeconfig() throws IOException {
         if (!Files.isWritable(kubeconfig.toAbsolutePath().resolveSibling(""))) {
-            throw new BadInputException("Cannot write " + kubeconfig + ". Give --write-kubeconfig a file in a folder that exists and that you may write to.");
+            throw new BadInputException("Cannot write " + kubeconfig
+                    + ". Give --write-kubeconfig a file in a folder that exists and that you may write to.");
         }
         if (Files.exists(kubeconfig) && !ControlPlane.wrote(kubeconfig)) {
-            throw new BadInputException(kubeconfig + " exists and is not the demo's. Give --write-kubeconfig another file.");
+            throw new BadInputException(
+                    kubeconfig + " exists and is not the demo's. Give --write-kubeconfig another file.");
         }
         Files.deleteIfExists(kubeconfig);
     }

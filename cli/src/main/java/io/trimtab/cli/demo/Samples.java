@@ -33,7 +33,8 @@ final class Samples {
     static void install(LocalCluster local) {
         Cluster cluster = local.cluster();
         WORKERS.forEach(name -> cluster.apply(worker(name)));
-        NUMA_NODES.forEach(name -> cluster.apply(node(name).label("pool", "numa").numa(2, "cpu=16,memory=64Gi")));
+        NUMA_NODES.forEach(
+                name -> cluster.apply(node(name).label("pool", "numa").numa(2, "cpu=16,memory=64Gi")));
         local.vpaAdmission();
         WorkloadManifest api = app("api").replicas(3);
         cluster.apply(
@@ -56,7 +57,10 @@ final class Samples {
 
     /** Whether this is the demo's cluster, which no real one can be taken for. */
     static boolean areIn(KubeClient kube) {
-        return kube.object(ApiResource.NODES, NUMA_NODES.get(0)).find().filter(node -> node.at("/metadata/annotations").has(Hardware.ANNOTATION)).isPresent();
+        return kube.object(ApiResource.NODES, NUMA_NODES.get(0))
+                .find()
+                .filter(node -> node.at("/metadata/annotations").has(Hardware.ANNOTATION))
+                .isPresent();
     }
 
     static NodeManifest worker(String name) {
@@ -64,7 +68,9 @@ final class Samples {
     }
 
     static VpaManifest webVpa(int millicores) {
-        return vpa(web()).mode("InPlaceOrRecreate").recommends("app", cpu(millicores * 4 / 5), cpu(millicores), cpu(millicores * 8 / 5));
+        return vpa(web())
+                .mode("InPlaceOrRecreate")
+                .recommends("app", cpu(millicores * 4 / 5), cpu(millicores), cpu(millicores * 8 / 5));
     }
 
     /** A pod whose CPUs and memory must all come from one NUMA cell. */

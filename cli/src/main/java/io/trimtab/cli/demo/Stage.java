@@ -51,15 +51,21 @@ final class Stage {
 
     /** Waits for the actuator to report this many actions of a type as applied, and tells what, why and how fast. */
     void tell(Class<? extends Command> type, String targetPrefix, int count) {
-        Predicate<Outcome> wanted = outcome -> type.isInstance(outcome.order().action().command())
-                && outcome.order().action().target().fullName().startsWith(targetPrefix);
+        Predicate<Outcome> wanted =
+                outcome -> type.isInstance(outcome.order().action().command())
+                        && outcome.order().action().target().fullName().startsWith(targetPrefix);
         List<Outcome> applied = new ArrayList<>();
-        await(type.getSimpleName() + " is applied to " + targetPrefix, () -> applied.addAll(outcomes.takeApplied(count, wanted)));
+        await(
+                type.getSimpleName() + " is applied to " + targetPrefix,
+                () -> applied.addAll(outcomes.takeApplied(count, wanted)));
         String lastWhy = "";
         for (Outcome outcome : applied) {
             Action action = outcome.order().action();
-            long millis = Duration.between(outcome.order().triggeredAt(), outcome.verdict().at()).toMillis();
-            say("  ->  %s %s in %d ms".formatted(action.command().type(), action.target().fullName(), millis));
+            long millis = Duration.between(
+                            outcome.order().triggeredAt(), outcome.verdict().at())
+                    .toMillis();
+            say("  ->  %s %s in %d ms"
+                    .formatted(action.command().type(), action.target().fullName(), millis));
             String why = action.reason() + ": " + action.message();
             if (!why.equals(lastWhy)) {
                 say("      " + why);
@@ -71,7 +77,12 @@ final class Stage {
     void tellSetbacks() {
         for (Outcome outcome : outcomes.setbacks()) {
             Action action = outcome.order().action();
-            say("      %s %s %s: %s".formatted(action.command().type(), action.target().fullName(), outcome.verdict().result().label(), outcome.verdict().message()));
+            say("      %s %s %s: %s"
+                    .formatted(
+                            action.command().type(),
+                            action.target().fullName(),
+                            outcome.verdict().result().label(),
+                            outcome.verdict().message()));
         }
     }
 }

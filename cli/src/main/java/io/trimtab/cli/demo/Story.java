@@ -13,7 +13,8 @@ final class Story {
 
     /** Whether the API server showed every effect. One chapter's failure does not stop the next. */
     static boolean play(Cluster cluster, Bus bus, Consumer<String> agent, PrintWriter out) {
-        List<Chapter> chapters = List.of(new LabellerChapter(agent), new UpdaterChapter(), new TopologyChapter(), new HealthChapter());
+        List<Chapter> chapters =
+                List.of(new LabellerChapter(agent), new UpdaterChapter(), new TopologyChapter(), new HealthChapter());
         out.println("""
 
                 Each change goes: API server > watcher > Kafka > a service > Kafka > actuator > API server.
@@ -34,7 +35,10 @@ final class Story {
             }
         }
         out.println();
-        out.println(failed == 0 ? "All four services changed the cluster, and every effect was read back." : failed + " of " + chapters.size() + " chapters failed.");
+        out.println(
+                failed == 0
+                        ? "All four services changed the cluster, and every effect was read back."
+                        : failed + " of " + chapters.size() + " chapters failed.");
         out.flush();
         return failed == 0;
     }

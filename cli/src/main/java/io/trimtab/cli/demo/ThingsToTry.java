@@ -35,7 +35,11 @@ final class ThingsToTry {
     private ThingsToTry() {}
 
     static String text(ControlPlane plane, String url) {
-        String path = plane.binaries().find("kubectl").map(Path::getParent).map(folder -> " PATH=\"$PATH:" + folder + "\"").orElse("");
+        String path = plane.binaries()
+                .find("kubectl")
+                .map(Path::getParent)
+                .map(folder -> " PATH=\"$PATH:" + folder + "\"")
+                .orElse("");
         return TEXT.formatted(url, plane.logDir(), plane.adminKubeconfig(), path, Cue.UNREADY.annotation());
     }
 }

@@ -22,13 +22,17 @@ final class UpdaterChapter implements Chapter {
         String now = before.get(0).request("cpu");
         int millicores = now.equals("500m") ? 250 : 500;
         String wanted = millicores + "m";
-        stage.say("shop/web runs %d pods of %s CPU. Its VerticalPodAutoscaler now recommends %s.".formatted(WEB_REPLICAS, now, wanted));
+        stage.say("shop/web runs %d pods of %s CPU. Its VerticalPodAutoscaler now recommends %s."
+                .formatted(WEB_REPLICAS, now, wanted));
         cluster.apply(Samples.webVpa(millicores));
 
         stage.tell(Command.ResizePod.class, "shop/web-", WEB_REPLICAS);
         stage.verify("the same %d pods run with %s; none was replaced".formatted(WEB_REPLICAS, wanted), () -> {
             List<PodView> after = cluster.pods(SHOP, "app=web");
-            return uids(after).equals(uids(before)) && after.stream().allMatch(pod -> pod.isReady() && pod.runningRequest("cpu").equals(wanted));
+            return uids(after).equals(uids(before))
+                    && after.stream()
+                            .allMatch(pod ->
+                                    pod.isReady() && pod.runningRequest("cpu").equals(wanted));
         });
     }
 

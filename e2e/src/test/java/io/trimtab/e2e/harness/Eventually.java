@@ -13,7 +13,11 @@ public final class Eventually {
 
     /** Does not fail on another thread's exception, since servers and services share this JVM. */
     public static ConditionFactory await() {
-        return Awaitility.await().dontCatchUncaughtExceptions().atMost(LIMIT).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100));
+        return Awaitility.await()
+                .dontCatchUncaughtExceptions()
+                .atMost(LIMIT)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100));
     }
 
     public static void eventually(ThrowingRunnable assertion) {

@@ -19,7 +19,9 @@ public record FakeHost(Path root) {
                 .write("sys/devices/system/cpu/cpu0/topology/thread_siblings_list", "0,8\n")
                 .write("sys/fs/cgroup/cgroup.controllers", "cpuset cpu memory\n")
                 .write(BEST_EFFORT + "cpuset.cpus.effective", ALL_CPUS + "\n")
-                .write("var/lib/kubelet/config.yaml", "cpuManagerPolicy: static\nreservedSystemCPUs: " + RESERVED_CPUS + "\n")
+                .write(
+                        "var/lib/kubelet/config.yaml",
+                        "cpuManagerPolicy: static\nreservedSystemCPUs: " + RESERVED_CPUS + "\n")
                 .write("var/lib/kubevirt-node-labeller/virsh_domcapabilities.xml", """
                         <domainCapabilities><cpu>
                           <mode name='host-model'><model>Broadwell</model><vendor>Intel</vendor></mode>

@@ -124,7 +124,8 @@ public final class TestBed implements BeforeAllCallback, BeforeEachCallback, Aft
 
     /** A kubeconfig for Trimtab that reaches the API server through a proxy, as from {@code TcpProxy.to(plane().port())}. */
     public Path kubeconfigThrough(TcpProxy proxy) {
-        return plane().writeTrimtabKubeconfig(dir.resolve("proxy-" + proxy.port() + ".kubeconfig"), "https://127.0.0.1:" + proxy.port());
+        return plane().writeTrimtabKubeconfig(
+                        dir.resolve("proxy-" + proxy.port() + ".kubeconfig"), "https://127.0.0.1:" + proxy.port());
     }
 
     @Override
@@ -134,7 +135,8 @@ public final class TestBed implements BeforeAllCallback, BeforeEachCallback, Aft
         Files.createDirectories(dir);
         ExtensionContext.Store wholeRun = context.getRoot().getStore(ExtensionContext.Namespace.create(TestBed.class));
         Path kafkaDir = ROOT.resolve("kafka-" + ProcessHandle.current().pid());
-        kafka = CompletableFuture.supplyAsync(() -> wholeRun.computeIfAbsent(TestKafka.class, key -> TestKafka.start(kafkaDir), TestKafka.class));
+        kafka = CompletableFuture.supplyAsync(
+                () -> wholeRun.computeIfAbsent(TestKafka.class, key -> TestKafka.start(kafkaDir), TestKafka.class));
         closing(this::deleteAllButLogs);
         local = closing(LocalCluster.start(dir, options.apply(new ClusterOptions().withCrds(crds()))));
         kafka.join();
@@ -189,7 +191,10 @@ public final class TestBed implements BeforeAllCallback, BeforeEachCallback, Aft
 
     private static void printTail(Path file, int lines) {
         System.err.println("---- " + file);
-        ChildProcess.tail(file, lines).lines().map(line -> line.substring(0, Math.min(line.length(), 300))).forEach(System.err::println);
+        ChildProcess.tail(file, lines)
+                .lines()
+                .map(line -> line.substring(0, Math.min(line.length(), 300)))
+                .forEach(System.err::println);
     }
 
     private void deleteAllButLogs() throws IOException {

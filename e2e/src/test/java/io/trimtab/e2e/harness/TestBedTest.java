@@ -22,7 +22,9 @@ class TestBedTest {
         var watch = namespaces.watch(namespaces.list(parser -> {})).open();
 
         proxy.stall();
-        assertThatThrownBy(() -> watch.run((event, parser) -> {})).isInstanceOf(KubeException.class).hasMessageContaining("no whole answer");
+        assertThatThrownBy(() -> watch.run((event, parser) -> {}))
+                .isInstanceOf(KubeException.class)
+                .hasMessageContaining("no whole answer");
         proxy.cut();
         assertThatThrownBy(namespaces::list).isInstanceOf(KubeException.class);
         proxy.restore();

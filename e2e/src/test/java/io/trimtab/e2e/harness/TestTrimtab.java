@@ -25,7 +25,8 @@ import java.util.UUID;
 
 /** Some of Trimtab's services in this process, as {@code trimtab run} starts them. Its port and topics survive a restart. */
 public final class TestTrimtab implements AutoCloseable {
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final TestBed bed;
     private final List<ServiceModule> modules;
@@ -37,18 +38,27 @@ public final class TestTrimtab implements AutoCloseable {
         List<String> names = List.of(services.split("\\s*,\\s*", -1));
         this.bed = bed;
         this.values = new HashMap<>(values);
-        this.modules = Catalog.modules().stream().filter(module -> services.equals("all") || names.contains(module.name())).toList();
+        this.modules = Catalog.modules().stream()
+                .filter(module -> services.equals("all") || names.contains(module.name()))
+                .toList();
         if (!services.equals("all")) {
             assertThat(modules).extracting(ServiceModule::name).containsExactlyInAnyOrderElementsOf(names);
         }
     }
 
     static TestTrimtab onNewTopics(TestBed bed, String services) {
-        return new TestTrimtab(bed, services, Map.of(
-                KubeSettings.KUBECONFIG.key(), bed.plane().trimtabKubeconfig().toString(),
-                KafkaSettings.BOOTSTRAP_SERVERS.key(), bed.bootstrapServers(),
-                KafkaSettings.TOPIC_PREFIX.key(), "t" + UUID.randomUUID().toString().substring(0, 8) + ".",
-                KafkaSettings.PARTITIONS.key(), "2"));
+        return new TestTrimtab(
+                bed,
+                services,
+                Map.of(
+                        KubeSettings.KUBECONFIG.key(),
+                        bed.plane().trimtabKubeconfig().toString(),
+                        KafkaSettings.BOOTSTRAP_SERVERS.key(),
+                        bed.bootstrapServers(),
+                        KafkaSettings.TOPIC_PREFIX.key(),
+                        "t" + UUID.randomUUID().toString().substring(0, 8) + ".",
+                        KafkaSettings.PARTITIONS.key(),
+                        "2"));
     }
 
     /** Another instance with the same settings and topics, not yet started. */
@@ -76,7 +86,8 @@ public final class TestTrimtab implements AutoCloseable {
         Map<String, String> spring = new HashMap<>(values);
         spring.keySet().removeIf(key -> key.startsWith("trimtab."));
         spring.put(Launch.PORT, Integer.toString(port));
-        running = AllInOne.start(new Launch(modules, settings(), spring, bed.dir().resolve("unused"), 0));
+        running =
+                AllInOne.start(new Launch(modules, settings(), spring, bed.dir().resolve("unused"), 0));
         return this;
     }
 
@@ -127,7 +138,9 @@ public final class TestTrimtab implements AutoCloseable {
     }
 
     public HttpResponse<String> post(String path, String json) {
-        return send(HttpRequest.newBuilder(URI.create(url() + path)).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(json)));
+        return send(HttpRequest.newBuilder(URI.create(url() + path))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(json)));
     }
 
     private static HttpResponse<String> send(HttpRequest.Builder request) {

@@ -28,7 +28,8 @@ public final class Follower implements AutoCloseable {
     private volatile @Nullable Watch current;
     private String version = "";
 
-    public Follower(KubeRequest collection, Consumer<List<ObjectNode>> onList, BiConsumer<Watch.Event, ObjectNode> onChange) {
+    public Follower(
+            KubeRequest collection, Consumer<List<ObjectNode>> onList, BiConsumer<Watch.Event, ObjectNode> onChange) {
         this.collection = collection;
         this.onList = onList;
         this.onChange = onChange;

@@ -57,7 +57,8 @@ final class CellLedger {
         Occupant occupant;
         Basis basis;
         /** Fixed once the kubelet has started the pod: it keeps its cells when an earlier pod leaves. */
-        @Nullable Cells taken;
+        @Nullable
+        Cells taken;
 
         Reservation(Occupant occupant, Basis basis, long knownBefore) {
             this.occupant = occupant;
@@ -84,7 +85,8 @@ final class CellLedger {
         }
     }
 
-    @Nullable Instant nextTimeout() {
+    @Nullable
+    Instant nextTimeout() {
         return nextTimeout;
     }
 
@@ -105,10 +107,13 @@ final class CellLedger {
         charged.remove(leftOut);
         var left = new TreeMap<Long, Cells>(Map.of(latest.number(), latest.free()));
         charged.values().forEach(reservation -> left.put(reservation.basis.number(), reservation.basis.free()));
-        for (Occupant occupant : Occupant.inOrder(charged.values().stream().map(reservation -> reservation.occupant).toList())) {
+        for (Occupant occupant : Occupant.inOrder(charged.values().stream()
+                .map(reservation -> reservation.occupant)
+                .toList())) {
             Reservation reservation = requireNonNull(charged.get(Target.of(occupant.pod())));
             NavigableMap<Long, Cells> unaware = left.headMap(reservation.basis.number(), true);
-            Cells taken = reservation.taken != null ? reservation.taken : take(occupant.pod(), lowest(unaware.values()));
+            Cells taken =
+                    reservation.taken != null ? reservation.taken : take(occupant.pod(), lowest(unaware.values()));
             if (taken != null) {
                 unaware.replaceAll((number, cells) -> minus(cells, taken));
             }
@@ -134,7 +139,12 @@ final class CellLedger {
     private void follow(Map<Target, Occupant> occupants) {
         ended.retainAll(occupants.keySet());
         // A pod whose record cannot be read is not gone.
-        open.entrySet().removeIf(entry -> !occupants.containsKey(entry.getKey()) && view.unknown(Kinds.POD, entry.getValue().occupant.pod().id()) == null);
+        open.entrySet()
+                .removeIf(entry -> !occupants.containsKey(entry.getKey())
+                        && view.unknown(
+                                        Kinds.POD,
+                                        entry.getValue().occupant.pod().id())
+                                == null);
         occupants.forEach((identity, occupant) -> {
             Reservation reservation = open.get(identity);
             if (reservation != null) {
@@ -143,12 +153,16 @@ final class CellLedger {
                 open.put(identity, new Reservation(occupant, latest, known));
             }
         });
-        List.copyOf(open.values()).stream().filter(reservation -> takesNothing(reservation.occupant.pod())).forEach(this::end);
+        List.copyOf(open.values()).stream()
+                .filter(reservation -> takesNothing(reservation.occupant.pod()))
+                .forEach(this::end);
     }
 
     private boolean takesNothing(Pod pod) {
         Cells cells = latest.free();
-        return pod.isFinished() || cells.report().consumers().contains(pod.id()) || cells.needs(demand(pod).pod()).isEmpty();
+        return pod.isFinished()
+                || cells.report().consumers().contains(pod.id())
+                || cells.needs(demand(pod).pod()).isEmpty();
     }
 
     private void settle(Collection<Occupant> occupants, Instant now) {
@@ -177,12 +191,19 @@ final class CellLedger {
     /** The pods that the fingerprint names, if it matches. */
     private Optional<Set<Target>> counted(Collection<Occupant> occupants) {
         return Optional.ofNullable(latest.free().report().fingerprint())
-                .flatMap(fingerprint -> Fingerprint.counted(fingerprint, Occupant.inOrder(occupants).stream().filter(this::isCandidate).map(Occupant::pod).toList()))
+                .flatMap(fingerprint -> Fingerprint.counted(
+                        fingerprint,
+                        Occupant.inOrder(occupants).stream()
+                                .filter(this::isCandidate)
+                                .map(Occupant::pod)
+                                .toList()))
                 .map(pods -> pods.stream().map(Target::of).collect(Collectors.toSet()));
     }
 
     private boolean isCandidate(Occupant occupant) {
-        return occupant.isBound() && (!latest.free().report().exclusiveOnly() || demand(occupant.pod()).isExclusiveOn(latest.free()));
+        return occupant.isBound()
+                && (!latest.free().report().exclusiveOnly()
+                        || demand(occupant.pod()).isExclusiveOn(latest.free()));
     }
 
     private void timeOut(Reservation reservation, Instant now) {
@@ -190,7 +211,8 @@ final class CellLedger {
         if (pod.isPending() && pod.started() == null) {
             return;
         }
-        Instant timeout = Objects.requireNonNullElseGet(pod.started(), reservation.occupant::arrival).plus(config.reservationTimeout());
+        Instant timeout = Objects.requireNonNullElseGet(pod.started(), reservation.occupant::arrival)
+                .plus(config.reservationTimeout());
         if (!now.isBefore(timeout)) {
             end(reservation);
         } else if (nextTimeout == null || timeout.isBefore(nextTimeout)) {
@@ -212,7 +234,9 @@ final class CellLedger {
     }
 
     private @Nullable Cells take(Pod pod, Cells free) {
-        return config.filter().fit(demand(pod), offered, free) instanceof Fit.Aligned aligned ? minus(free, aligned.left()) : null;
+        return config.filter().fit(demand(pod), offered, free) instanceof Fit.Aligned aligned
+                ? minus(free, aligned.left())
+                : null;
     }
 
     private Demand demand(Pod pod) {
@@ -220,7 +244,11 @@ final class CellLedger {
     }
 
     private Cells lowest(Collection<Cells> all) {
-        return latest.free().map((cell, resource, reported) -> all.stream().mapToLong(cells -> cells.amount(cell, resource)).min().orElse(reported));
+        return latest.free()
+                .map((cell, resource, reported) -> all.stream()
+                        .mapToLong(cells -> cells.amount(cell, resource))
+                        .min()
+                        .orElse(reported));
     }
 
     private static Cells minus(Cells cells, Cells taken) {

@@ -22,8 +22,16 @@ record Claim(String node, Pod pod, Instant placedAt, boolean gated, String messa
 
     static Claim on(NodeState node, Applicant applicant, boolean gated, Instant now) {
         List<Integer> cells = node.fit(applicant) instanceof Fit.Aligned aligned ? aligned.cells() : List.of();
-        String where = cells.isEmpty() ? "" : (cells.size() == 1 ? "cell " : "cells ") + cells.stream().map(String::valueOf).collect(Collectors.joining(", ")) + " of ";
-        return new Claim(node.name, applicant.pod(), node.nextArrival(now), gated, "fits %s%s, which scores %d".formatted(where, node.name, node.score(applicant)));
+        String where = cells.isEmpty()
+                ? ""
+                : (cells.size() == 1 ? "cell " : "cells ")
+                        + cells.stream().map(String::valueOf).collect(Collectors.joining(", ")) + " of ";
+        return new Claim(
+                node.name,
+                applicant.pod(),
+                node.nextArrival(now),
+                gated,
+                "fits %s%s, which scores %d".formatted(where, node.name, node.score(applicant)));
     }
 
     @Override
@@ -37,7 +45,11 @@ record Claim(String node, Pod pod, Instant placedAt, boolean gated, String messa
     }
 
     Action action() {
-        return new Action(Target.of(pod), gated ? new Command.PlacePod(node, placedAt) : new Command.BindPod(node, placedAt), gated ? "BestNode" : "SchedulersChoice", message);
+        return new Action(
+                Target.of(pod),
+                gated ? new Command.PlacePod(node, placedAt) : new Command.BindPod(node, placedAt),
+                gated ? "BestNode" : "SchedulersChoice",
+                message);
     }
 
     /** The same claim as a new action, which keeps its place in the order of arrival. */

@@ -59,13 +59,15 @@ final class Claims {
     }
 
     void restore() {
-        context.memos(Claim.KIND).stream().sorted(Comparator.comparing(Claim::placedAt)).forEach(claim -> {
-            keep(claim).inherited = true;
-            Pod pod = context.view().get(Kinds.POD, claim.id());
-            if (pod != null || claim.gated()) {
-                podChanged(claim.id(), pod);
-            }
-        });
+        context.memos(Claim.KIND).stream()
+                .sorted(Comparator.comparing(Claim::placedAt))
+                .forEach(claim -> {
+                    keep(claim).inherited = true;
+                    Pod pod = context.view().get(Kinds.POD, claim.id());
+                    if (pod != null || claim.gated()) {
+                        podChanged(claim.id(), pod);
+                    }
+                });
     }
 
     CompletableFuture<Answer> add(Claim claim) {
@@ -80,13 +82,17 @@ final class Claims {
 
     /** The answer to a bind that comes while the pod's earlier claim stands. */
     Optional<CompletableFuture<Answer>> underWay(String podId, String node) {
-        return Optional.ofNullable(byPod.get(podId)).map(earlier -> earlier.claim.node().equals(node) && !earlier.claim.gated()
-                ? earlier.answer
-                : CompletableFuture.completedFuture(Answer.error("the pod is already on its way to " + earlier.claim.node())));
+        return Optional.ofNullable(byPod.get(podId))
+                .map(earlier -> earlier.claim.node().equals(node) && !earlier.claim.gated()
+                        ? earlier.answer
+                        : CompletableFuture.completedFuture(
+                                Answer.error("the pod is already on its way to " + earlier.claim.node())));
     }
 
     Collection<Claim> on(String node) {
-        return byNode.getOrDefault(node, List.of()).stream().map(standing -> standing.claim).toList();
+        return byNode.getOrDefault(node, List.of()).stream()
+                .map(standing -> standing.claim)
+                .toList();
     }
 
     /** @param pod null once it is gone, or cannot be read */
@@ -103,14 +109,19 @@ final class Claims {
     }
 
     static Answer found(Pod bound, String wanted) {
-        return wanted.equals(bound.nodeName()) ? Answer.BOUND : Answer.error("the pod is already bound to " + bound.nodeName());
+        return wanted.equals(bound.nodeName())
+                ? Answer.BOUND
+                : Answer.error("the pod is already bound to " + bound.nodeName());
     }
 
     /** Adds the node's claims to its decision, in the order in which they were made. */
     void decide(String node, Decision.Builder decision, Setbacks setbacks, Instant now) {
         for (Standing standing : List.copyOf(byNode.getOrDefault(node, List.of()))) {
             String slot = standing.claim.action().slot();
-            Attempt attempt = context.attempts(node).stream().filter(each -> each.action().slot().equals(slot)).findFirst().orElse(null);
+            Attempt attempt = context.attempts(node).stream()
+                    .filter(each -> each.action().slot().equals(slot))
+                    .findFirst()
+                    .orElse(null);
             if (stands(standing, attempt, now)) {
                 decision.remember(standing.claim).act(standing.claim.action());
                 continue;
@@ -132,7 +143,8 @@ final class Claims {
         }
         Verdict verdict = attempt.verdict();
         if (verdict == null) {
-            if (inherited && now.plusMillis(1).isBefore(standing.claim.placedAt().plus(actionTtl))) {
+            if (inherited
+                    && now.plusMillis(1).isBefore(standing.claim.placedAt().plus(actionTtl))) {
                 // The last leader may have died between storing the claim and sending its action.
                 standing.claim = standing.claim.renewed();
             }
@@ -143,7 +155,9 @@ final class Claims {
             return true;
         }
         // In a dry run a gated pod keeps its cells, so that those behind it are judged as they would be for real.
-        return verdict.result() == Verdict.Result.DRY_RUN && standing.claim.gated() && (attempt.retryAt() == null || attempt.isBackingOff(now));
+        return verdict.result() == Verdict.Result.DRY_RUN
+                && standing.claim.gated()
+                && (attempt.retryAt() == null || attempt.isBackingOff(now));
     }
 
     private static Answer answer(@Nullable Verdict verdict) {
@@ -164,7 +178,8 @@ final class Claims {
 
     private void end(Standing standing, Answer answer) {
         byPod.remove(standing.claim.id());
-        byNode.computeIfPresent(standing.claim.node(), (node, others) -> others.remove(standing) && others.isEmpty() ? null : others);
+        byNode.computeIfPresent(
+                standing.claim.node(), (node, others) -> others.remove(standing) && others.isEmpty() ? null : others);
         standing.answer.complete(answer);
         changed(standing.claim.node());
     }

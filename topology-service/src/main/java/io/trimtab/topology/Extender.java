@@ -72,14 +72,18 @@ final class Extender {
         if (filtered == null || node == null || !filtered.passed.get(node.number)) {
             return refuse("no pod of that name and UID has passed filter for node " + nodeName);
         }
-        if (known != null && (known.isTerminating() || known.isFinished() || !known.scheduling().gates().isEmpty())) {
+        if (known != null
+                && (known.isTerminating()
+                        || known.isFinished()
+                        || !known.scheduling().gates().isEmpty())) {
             return refuse("the pod is terminating, finished or gated");
         }
         // The cluster's own record of the pod outranks what a caller says of it.
         Applicant applicant = known == null ? filtered.applicant : Applicant.of(known, nodes.config, nodes.view);
         String refusal = node.refusal(applicant);
         if (refusal != null) {
-            return refuse("the pod no longer fits %s: %s".formatted(nodeName, node.fit(applicant) instanceof Fit.Miss miss ? miss.message() : refusal));
+            return refuse("the pod no longer fits %s: %s"
+                    .formatted(nodeName, node.fit(applicant) instanceof Fit.Miss miss ? miss.message() : refusal));
         }
         Answer dryRun = filtered.dryRuns.get(nodeName);
         if (dryRun != null) {

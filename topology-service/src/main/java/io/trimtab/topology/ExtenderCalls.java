@@ -40,17 +40,24 @@ final class ExtenderCalls {
         Call call = parse(verb, ExtenderRequest.parse(body));
         return runner.call(rules -> rules.extender().map(call).orElseGet(() -> () -> passOn(verb, body, forwarded)))
                 .map(Supplier::get)
-                .orElseGet(() -> error("Trimtab is not caught up with the cluster: " + runner.problem().orElse("starting")));
+                .orElseGet(() -> error("Trimtab is not caught up with the cluster: "
+                        + runner.problem().orElse("starting")));
     }
 
     private Call parse(String verb, ExtenderRequest request) {
         if (verb.equals("bind")) {
-            var target = new Target(Target.POD, request.text("PodNamespace"), request.text("PodName"), request.text("PodUID"));
+            var target = new Target(
+                    Target.POD, request.text("PodNamespace"), request.text("PodName"), request.text("PodUID"));
             String node = request.text("Node");
             return extender -> {
                 CompletableFuture<Claims.Answer> answer = extender.bind(target, node, Instant.now());
                 return () -> answer.thenApply(known -> Reply.error(200, known.error()))
-                        .completeOnTimeout(Reply.error(200, "Trimtab's actuator has not answered yet; the cells stay reserved until it does"), BIND_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+                        .completeOnTimeout(
+                                Reply.error(
+                                        200,
+                                        "Trimtab's actuator has not answered yet; the cells stay reserved until it does"),
+                                BIND_WAIT.toMillis(),
+                                TimeUnit.MILLISECONDS);
             };
         }
         Pod pod = request.pod(projector);
@@ -62,8 +69,12 @@ final class ExtenderCalls {
     }
 
     private CompletableFuture<Reply> passOn(String verb, byte[] body, boolean forwarded) {
-        Optional<Leader> leader = forwarded ? Optional.empty() : runner.read(view -> Optional.ofNullable(view.get(Leader.KIND, Leader.KEY))).flatMap(Function.identity());
-        return leader.map(known -> forwarder.forward(known, verb, body, BIND_WAIT.plusSeconds(2))).orElseGet(() -> error("Trimtab's replicas are choosing a leader"));
+        Optional<Leader> leader = forwarded
+                ? Optional.empty()
+                : runner.read(view -> Optional.ofNullable(view.get(Leader.KIND, Leader.KEY)))
+                        .flatMap(Function.identity());
+        return leader.map(known -> forwarder.forward(known, verb, body, BIND_WAIT.plusSeconds(2)))
+                .orElseGet(() -> error("Trimtab's replicas are choosing a leader"));
     }
 
     private static <T> Supplier<CompletableFuture<Reply>> worded(T result, Function<T, Reply> wording) {

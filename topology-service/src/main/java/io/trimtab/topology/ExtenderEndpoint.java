@@ -42,7 +42,8 @@ final class ExtenderEndpoint implements SmartLifecycle {
         this.tls = ExtenderTls.from(settings).orElse(null);
     }
 
-    @Nullable ExtenderTls tls() {
+    @Nullable
+    ExtenderTls tls() {
         return tls;
     }
 
@@ -59,8 +60,13 @@ final class ExtenderEndpoint implements SmartLifecycle {
     /** Where other replicas reach this one, once the port is known. */
     Optional<String> url() {
         String port = ownPort == 0 ? environment.getProperty("local.server.port") : Integer.toString(ownPort);
-        return Optional.ofNullable(port).flatMap(known -> host().map(host ->
-                "%s://%s:%s%s".formatted(tls == null ? "http" : "https", host.contains(":") ? "[" + host + "]" : host, known, PATH)));
+        return Optional.ofNullable(port)
+                .flatMap(known -> host().map(host -> "%s://%s:%s%s"
+                        .formatted(
+                                tls == null ? "http" : "https",
+                                host.contains(":") ? "[" + host + "]" : host,
+                                known,
+                                PATH)));
     }
 
     @Override
@@ -83,7 +89,10 @@ final class ExtenderEndpoint implements SmartLifecycle {
         } catch (UnknownHostException | WebServerException failure) {
             stop();
             String cause = failure instanceof PortInUseException ? "it is in use" : Text.cause(failure);
-            throw new BadInputException("the extender cannot listen on port %d (%s); check %s".formatted(ownPort, cause, ExtenderSettings.PORT.key()), failure);
+            throw new BadInputException(
+                    "the extender cannot listen on port %d (%s); check %s"
+                            .formatted(ownPort, cause, ExtenderSettings.PORT.key()),
+                    failure);
         }
     }
 
@@ -119,7 +128,9 @@ final class ExtenderEndpoint implements SmartLifecycle {
             InetAddress address = listenAddress();
             return Optional.of((address.isAnyLocalAddress() ? InetAddress.getLocalHost() : address).getHostAddress());
         } catch (UnknownHostException unknown) {
-            LOG.warn("Other replicas cannot forward extender calls to this one, whose address is unknown; set {}", ExtenderSettings.ADVERTISED_HOST.key());
+            LOG.warn(
+                    "Other replicas cannot forward extender calls to this one, whose address is unknown; set {}",
+                    ExtenderSettings.ADVERTISED_HOST.key());
             return Optional.empty();
         }
     }

@@ -29,7 +29,11 @@ final class ExtenderRequest {
     private static final int LARGEST_OBJECT = 8 << 20;
     /** Far above Kubernetes' own limit of 5,000 nodes. */
     private static final int MOST_NODES = 100_000;
-    private static final JsonFactory JSON = JsonFactory.builder().streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(200).build()).build();
+
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(200).build())
+            .build();
 
     private final byte[] body;
     private final Map<String, String> texts = new HashMap<>();
@@ -49,7 +53,10 @@ final class ExtenderRequest {
     static ExtenderRequest parse(byte[] body) {
         var request = new ExtenderRequest(body);
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), body)) {
-            expect(parser.nextToken() == JsonToken.START_OBJECT && parser.currentTokenLocation().getByteOffset() >= 0, "the body must be a JSON object in UTF-8");
+            expect(
+                    parser.nextToken() == JsonToken.START_OBJECT
+                            && parser.currentTokenLocation().getByteOffset() >= 0,
+                    "the body must be a JSON object in UTF-8");
             fields(parser, key -> request.read(key, parser));
             expect(parser.nextToken() == null, "the body goes on after its JSON object");
         } catch (JacksonException invalid) {
@@ -122,7 +129,10 @@ final class ExtenderRequest {
         return answer(names.size(), json -> {
             json.writeStartArray();
             for (int i = 0; i < names.size(); i++) {
-                json.writeStartObject().writeStringProperty("Host", names.get(i)).writeNumberProperty("Score", scores.get(i)).writeEndObject();
+                json.writeStartObject()
+                        .writeStringProperty("Host", names.get(i))
+                        .writeNumberProperty("Score", scores.get(i))
+                        .writeEndObject();
             }
             json.writeEndArray();
         });
@@ -148,16 +158,21 @@ final class ExtenderRequest {
     private void read(String key, JsonParser parser) {
         switch (key) {
             case "pod" -> pod = object(parser, "Pod", ignored -> {});
-            case "nodenames" -> nodeNames = items(parser, "NodeNames", () -> {
-                expect(parser.hasToken(JsonToken.VALUE_STRING), "NodeNames must hold strings");
-                return parser.getString();
-            });
+            case "nodenames" ->
+                nodeNames = items(parser, "NodeNames", () -> {
+                    expect(parser.hasToken(JsonToken.VALUE_STRING), "NodeNames must hold strings");
+                    return parser.getString();
+                });
             case "nodes" -> {
                 expect(parser.hasToken(JsonToken.START_OBJECT), "Nodes must be an object");
                 nodes = List.of();
-                fields(parser, inner -> nodes = inner.equals("items") ? items(parser, "Nodes.items", () -> node(parser)) : nodes);
+                fields(
+                        parser,
+                        inner -> nodes =
+                                inner.equals("items") ? items(parser, "Nodes.items", () -> node(parser)) : nodes);
             }
-            case "podname", "podnamespace", "poduid", "node" -> texts.put(key, parser.hasToken(JsonToken.VALUE_STRING) ? parser.getString() : "");
+            case "podname", "podnamespace", "poduid", "node" ->
+                texts.put(key, parser.hasToken(JsonToken.VALUE_STRING) ? parser.getString() : "");
             default -> {}
         }
     }
@@ -166,7 +181,12 @@ final class ExtenderRequest {
         var name = new StringBuilder();
         Span span = object(parser, "each of Nodes.items", key -> {
             if (key.equals("metadata") && parser.hasToken(JsonToken.START_OBJECT)) {
-                fields(parser, inner -> name.append(inner.equals("name") && parser.hasToken(JsonToken.VALUE_STRING) ? parser.getString() : ""));
+                fields(
+                        parser,
+                        inner -> name.append(
+                                inner.equals("name") && parser.hasToken(JsonToken.VALUE_STRING)
+                                        ? parser.getString()
+                                        : ""));
             }
         });
         expect(!name.isEmpty(), "each of Nodes.items needs a metadata.name");

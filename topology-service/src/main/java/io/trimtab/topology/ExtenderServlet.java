@@ -50,7 +50,8 @@ final class ExtenderServlet extends GenericServlet {
         }
         Timer.Sample timing = Timer.start(meters);
         CompletableFuture<Reply> reply = answer(verb, request, response).thenApply(answered -> {
-            timing.stop(meters.timer("trimtab.extender.requests", "verb", verb, "status", Integer.toString(answered.status)));
+            timing.stop(meters.timer(
+                    "trimtab.extender.requests", "verb", verb, "status", Integer.toString(answered.status)));
             return answered;
         });
         if (!reply.isDone()) {
@@ -60,7 +61,8 @@ final class ExtenderServlet extends GenericServlet {
         write(response, reply.join());
     }
 
-    private CompletableFuture<Reply> answer(String verb, HttpServletRequest request, HttpServletResponse response) throws IOException {
+    private CompletableFuture<Reply> answer(String verb, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
         try {
             if (!request.getMethod().equals("POST")) {
                 response.setHeader("Allow", "POST");
@@ -71,11 +73,13 @@ final class ExtenderServlet extends GenericServlet {
             return CompletableFuture.completedFuture(Reply.error(bad.status, Text.cause(bad)));
         } catch (RuntimeException failure) {
             LOG.error("The extender failed on a call to {}", verb, failure);
-            return CompletableFuture.completedFuture(Reply.error(500, "Trimtab failed on this request; its log says why"));
+            return CompletableFuture.completedFuture(
+                    Reply.error(500, "Trimtab failed on this request; its log says why"));
         }
     }
 
-    private CompletableFuture<Reply> read(HttpServletRequest request, Function<byte[], CompletableFuture<Reply>> use) throws IOException {
+    private CompletableFuture<Reply> read(HttpServletRequest request, Function<byte[], CompletableFuture<Reply>> use)
+            throws IOException {
         InputStream in = request.getInputStream();
         long declared = request.getContentLengthLong();
         if (declared > LARGEST_BODY) {

@@ -12,23 +12,40 @@ import java.util.stream.Stream;
 final class ExtenderSettings {
     private static final String PREFIX = "trimtab.topology.extender-";
 
-    static final Setting<Integer> PORT = new Setting<>(PREFIX + "port", "0", Values.integer(0, 65_535),
+    static final Setting<Integer> PORT = new Setting<>(
+            PREFIX + "port",
+            "0",
+            Values.integer(0, 65_535),
             "A port for the scheduler extender alone. With 0 it shares the port of the probes.");
-    static final Setting<String> ADVERTISED_HOST = new Setting<>(PREFIX + "advertised-host", "", Values.matching("[-.:0-9A-Za-z]*", "a host name or an IP address"),
+    static final Setting<String> ADVERTISED_HOST = new Setting<>(
+            PREFIX + "advertised-host",
+            "",
+            Values.matching("[-.:0-9A-Za-z]*", "a host name or an IP address"),
             "Where other replicas reach this one. Unless given, the address that it listens on, or else the host's own.");
-    static final Setting<String> CERTIFICATE = new Setting<>(PREFIX + "tls.certificate", "", Function.identity(),
+    static final Setting<String> CERTIFICATE = new Setting<>(
+            PREFIX + "tls.certificate",
+            "",
+            Function.identity(),
             "A PEM file with the extender's certificate, the same for all replicas. Switches on mutual TLS.");
-    static final Setting<String> KEY = new Setting<>(PREFIX + "tls.key", "", Function.identity(), "A PEM file with that certificate's private key.");
-    static final Setting<String> CLIENT_CA = new Setting<>(PREFIX + "tls.client-ca", "", Function.identity(),
+    static final Setting<String> KEY = new Setting<>(
+            PREFIX + "tls.key", "", Function.identity(), "A PEM file with that certificate's private key.");
+    static final Setting<String> CLIENT_CA = new Setting<>(
+            PREFIX + "tls.client-ca",
+            "",
+            Function.identity(),
             "A PEM file with the authorities whose clients may call the extender.");
     static final List<Setting<?>> ALL = List.of(PORT, ADVERTISED_HOST, CERTIFICATE, KEY, CLIENT_CA);
 
     private ExtenderSettings() {}
 
     static void check(Settings settings) {
-        List<String> missing = Stream.of(CERTIFICATE, KEY, CLIENT_CA).filter(file -> settings.get(file).isEmpty()).map(Setting::key).toList();
+        List<String> missing = Stream.of(CERTIFICATE, KEY, CLIENT_CA)
+                .filter(file -> settings.get(file).isEmpty())
+                .map(Setting::key)
+                .toList();
         if (missing.size() == 1 || missing.size() == 2) {
-            throw new BadInputException("mutual TLS for the extender also needs %s; set all three files, or none".formatted(String.join(" and ", missing)));
+            throw new BadInputException("mutual TLS for the extender also needs %s; set all three files, or none"
+                    .formatted(String.join(" and ", missing)));
         }
         if (missing.isEmpty() && settings.get(PORT) == 0) {
             throw new BadInputException("mutual TLS needs a port for the extender alone; set " + PORT.key());

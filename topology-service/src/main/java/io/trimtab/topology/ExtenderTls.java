@@ -35,7 +35,8 @@ final class ExtenderTls {
 
     private ExtenderTls(List<X509Certificate> chain, PrivateKey key, List<X509Certificate> clientAuthorities) {
         own = chain.get(0);
-        List<X509Certificate> trusted = Stream.concat(clientAuthorities.stream(), Stream.of(own)).toList();
+        List<X509Certificate> trusted =
+                Stream.concat(clientAuthorities.stream(), Stream.of(own)).toList();
         bundle = SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), PemSslStore.of(trusted, null)));
     }
 
@@ -45,7 +46,11 @@ final class ExtenderTls {
         }
         return Optional.of(new ExtenderTls(
                 read(settings, ExtenderSettings.CERTIFICATE, "a certificate", PemContent::getCertificates),
-                read(settings, ExtenderSettings.KEY, "an unencrypted private key", pem -> requireNonNull(pem.getPrivateKey())),
+                read(
+                        settings,
+                        ExtenderSettings.KEY,
+                        "an unencrypted private key",
+                        pem -> requireNonNull(pem.getPrivateKey())),
                 read(settings, ExtenderSettings.CLIENT_CA, "a certificate", PemContent::getCertificates)));
     }
 
@@ -68,7 +73,8 @@ final class ExtenderTls {
         try {
             return part.apply(PemContent.load(Path.of(settings.get(file))));
         } catch (IOException | RuntimeException unusable) {
-            throw new BadInputException("%s: %s is not a readable PEM file with %s".formatted(file.key(), settings.get(file), expected));
+            throw new BadInputException(
+                    "%s: %s is not a readable PEM file with %s".formatted(file.key(), settings.get(file), expected));
         }
     }
 
@@ -81,12 +87,14 @@ final class ExtenderTls {
         }
 
         @Override
-        public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
+        public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket)
+                throws CertificateException {
             checkServerTrusted(chain, type);
         }
 
         @Override
-        public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
+        public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine)
+                throws CertificateException {
             checkServerTrusted(chain, type);
         }
 
@@ -96,12 +104,14 @@ final class ExtenderTls {
         }
 
         @Override
-        public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
+        public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket)
+                throws CertificateException {
             checkClientTrusted(chain, type);
         }
 
         @Override
-        public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
+        public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine)
+                throws CertificateException {
             checkClientTrusted(chain, type);
         }
 

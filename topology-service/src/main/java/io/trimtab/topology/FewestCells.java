@@ -54,7 +54,8 @@ final class FewestCells {
     private static long distance(Cells cells, long set) {
         long sum = 0;
         for (long from = set; from != 0; from &= from - 1) {
-            Map<Integer, Long> costs = cells.report().cells().get(Long.numberOfTrailingZeros(from)).distances();
+            Map<Integer, Long> costs =
+                    cells.report().cells().get(Long.numberOfTrailingZeros(from)).distances();
             for (long to = set; to != 0; to &= to - 1) {
                 sum += costs.getOrDefault(cells.id(Long.numberOfTrailingZeros(to)), UNKNOWN_DISTANCE);
             }

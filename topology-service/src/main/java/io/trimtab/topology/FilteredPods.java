@@ -69,7 +69,8 @@ final class FilteredPods {
         nodes.names().forEach(this::nodeAdded);
     }
 
-    @Nullable Filtered get(String podId) {
+    @Nullable
+    Filtered get(String podId) {
         return byPod.get(podId);
     }
 
@@ -146,12 +147,20 @@ final class FilteredPods {
             return;
         }
         if (retry != null) {
-            decision.act(new Action(Target.of(pod), retry, "RoomAppeared", "it now fits %s, which had refused it".formatted(retry.node())));
+            decision.act(new Action(
+                    Target.of(pod),
+                    retry,
+                    "RoomAppeared",
+                    "it now fits %s, which had refused it".formatted(retry.node())));
         }
         if (filtered.passed.isEmpty() && filtered.refusedAny()) {
             decision.remember(new Refusal(pod.id()));
             if (retry == null) {
-                decision.hold(new Hold(Target.of(pod), "NoNodeFits", "the extender refused every node that the scheduler offered; the pod is retried when one of them has room"));
+                decision.hold(
+                        new Hold(
+                                Target.of(pod),
+                                "NoNodeFits",
+                                "the extender refused every node that the scheduler offered; the pod is retried when one of them has room"));
             }
         }
     }

@@ -26,8 +26,10 @@ final class Fingerprint {
      * matches only with them: some kubelets go on listing them.
      */
     static Optional<List<Pod>> counted(String fingerprint, List<Pod> byArrival) {
-        List<Pod> unfinished = byArrival.stream().filter(pod -> !pod.isFinished()).toList();
-        return prefix(fingerprint, unfinished).or(() -> unfinished.size() == byArrival.size() ? Optional.empty() : prefix(fingerprint, byArrival));
+        List<Pod> unfinished =
+                byArrival.stream().filter(pod -> !pod.isFinished()).toList();
+        return prefix(fingerprint, unfinished)
+                .or(() -> unfinished.size() == byArrival.size() ? Optional.empty() : prefix(fingerprint, byArrival));
     }
 
     private static Optional<List<Pod>> prefix(String fingerprint, List<Pod> pods) {
@@ -42,7 +44,10 @@ final class Fingerprint {
     }
 
     private static List<Long> sortedHashes(List<Pod> pods) {
-        return pods.stream().map(Fingerprint::hash).sorted(Long::compareUnsigned).collect(Collectors.toCollection(ArrayList::new));
+        return pods.stream()
+                .map(Fingerprint::hash)
+                .sorted(Long::compareUnsigned)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static long hash(Pod pod) {
@@ -50,7 +55,8 @@ final class Fingerprint {
     }
 
     private static String digest(List<Long> sortedHashes) {
-        ByteBuffer joined = ByteBuffer.allocate(Long.BYTES * sortedHashes.size()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer joined =
+                ByteBuffer.allocate(Long.BYTES * sortedHashes.size()).order(ByteOrder.LITTLE_ENDIAN);
         sortedHashes.forEach(joined::putLong);
         return PREFIX + HexFormat.of().toHexDigits(Xxh64.of(joined.array(), 0));
     }

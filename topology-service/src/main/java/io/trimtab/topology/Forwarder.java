@@ -22,14 +22,18 @@ final class Forwarder {
     Forwarder(@Nullable ExtenderTls tls) {
         scheme = tls == null ? "http://" : "https://";
         client = SingletonSupplier.of(() -> {
-            HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).connectTimeout(Duration.ofSeconds(2));
+            HttpClient.Builder builder = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .proxy(HttpClient.Builder.NO_PROXY)
+                    .connectTimeout(Duration.ofSeconds(2));
             return (tls == null ? builder : builder.sslContext(tls.towardsLeader())).build();
         });
     }
 
     CompletableFuture<Reply> forward(Leader leader, String verb, byte[] body, Duration patience) {
         if (!leader.url().startsWith(scheme)) {
-            return CompletableFuture.completedFuture(Reply.error(200, "Trimtab's replicas disagree on whether the extender uses TLS"));
+            return CompletableFuture.completedFuture(
+                    Reply.error(200, "Trimtab's replicas disagree on whether the extender uses TLS"));
         }
         HttpRequest request = HttpRequest.newBuilder(URI.create(leader.url() + "/" + verb))
                 .header("Content-Type", "application/json")
@@ -37,7 +41,8 @@ final class Forwarder {
                 .timeout(patience)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                 .build();
-        return client.obtain().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
+        return client.obtain()
+                .sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                 .thenApply(response -> new Reply(response.statusCode(), response.body()))
                 .exceptionally(failure -> Reply.error(200, "Trimtab's leader does not answer: " + Text.cause(failure)));
     }

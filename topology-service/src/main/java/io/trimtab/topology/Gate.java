@@ -12,7 +12,6 @@ import io.trimtab.common.model.Interner;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Node;
 import io.trimtab.common.model.Pod;
-import io.trimtab.common.rules.numa.Fit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -38,12 +37,15 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
     static final String KEY = "#gate";
 
-    private static final Comparator<Pod> ORDER = Comparator.comparingInt((Pod pod) -> pod.scheduling().priority()).reversed()
+    private static final Comparator<Pod> ORDER = Comparator.comparingInt(
+                    (Pod pod) -> pod.scheduling().priority())
+            .reversed()
             .thenComparing(Pod::created, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(Pod::fullName)
             .thenComparing(Pod::uid);
     /** A round stops after trying this many nodes, so that a long queue keeps neither records nor the extender waiting. */
     private static final int NODES_PER_ROUND = 50_000;
+
     private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(5);
 
     private final Context context;
@@ -58,7 +60,8 @@ final class Gate {
         final Applicant applicant;
         final GateChecks checks;
         /** Null until it has been tried on every node. */
-        @Nullable Hold hold;
+        @Nullable
+        Hold hold;
 
         Waiting(Applicant applicant, GateChecks checks) {
             this.applicant = applicant;
@@ -75,7 +78,10 @@ final class Gate {
     }
 
     static boolean waits(Pod pod) {
-        return pod.scheduling().gates().contains(Placed.GATE) && pod.nodeName() == null && !pod.isTerminating() && !pod.isFinished();
+        return pod.scheduling().gates().contains(Placed.GATE)
+                && pod.nodeName() == null
+                && !pod.isTerminating()
+                && !pod.isFinished();
     }
 
     void podChanged(@Nullable Pod before, @Nullable Pod after) {
@@ -100,13 +106,15 @@ final class Gate {
         Waiting waiting = pod == null || !waits(pod) ? null : join(pod, null);
         if (waiting != null && verdict != null && verdict.result() != Verdict.Result.DRY_RUN) {
             Duration wait = Duration.ofSeconds(1L << Math.min(setbacks.merge(claimed.id(), 1, Integer::sum) - 1, 10));
-            Instant until = Objects.requireNonNullElse(verdict.retryAt(), now.plus(Collections.min(List.of(wait, LONGEST_BACK_OFF))));
+            Instant until = Objects.requireNonNullElse(
+                    verdict.retryAt(), now.plus(Collections.min(List.of(wait, LONGEST_BACK_OFF))));
             hold(waiting, new Hold(Target.of(claimed), verdict.reason(), verdict.message()).lasting(until));
         }
     }
 
     Optional<Hold> hold(Pod pod) {
-        return GateChecks.obstacle(pod).or(() -> Optional.ofNullable(queue.get(pod)).map(waiting -> waiting.hold));
+        return GateChecks.obstacle(pod)
+                .or(() -> Optional.ofNullable(queue.get(pod)).map(waiting -> waiting.hold));
     }
 
     /** Gives each pod in turn the best node that fits it. The claims are made at once, and acted on under their nodes' keys. */
@@ -186,8 +194,12 @@ final class Gate {
                 misses.merge(miss, 1, Integer::sum);
             }
         }
-        String counts = misses.entrySet().stream().map(miss -> "%s (%d)".formatted(miss.getKey(), miss.getValue())).collect(Collectors.joining("; "));
-        return new Search(best, misses.isEmpty() ? "there are no nodes" : "0 of %d nodes fit: %s".formatted(names.size(), counts));
+        String counts = misses.entrySet().stream()
+                .map(miss -> "%s (%d)".formatted(miss.getKey(), miss.getValue()))
+                .collect(Collectors.joining("; "));
+        return new Search(
+                best,
+                misses.isEmpty() ? "there are no nodes" : "0 of %d nodes fit: %s".formatted(names.size(), counts));
     }
 
     private void place(Waiting waiting, NodeState node, Instant now) {

@@ -21,24 +21,36 @@ record GateChecks(Scheduling scheduling, Map<String, Long> footprint, Demand dem
     private static final String PODS = "pods";
 
     static GateChecks of(Applicant applicant) {
-        return new GateChecks(applicant.pod().scheduling(), footprint(applicant.pod()), applicant.demand(), applicant.reclaimed());
+        return new GateChecks(
+                applicant.pod().scheduling(), footprint(applicant.pod()), applicant.demand(), applicant.reclaimed());
     }
 
     /** Why the gate cannot serve the pod at all, if so. */
     static Optional<Hold> obstacle(Pod pod) {
-        List<String> others = pod.scheduling().gates().stream().filter(gate -> !gate.equals(Placed.GATE)).toList();
+        List<String> others = pod.scheduling().gates().stream()
+                .filter(gate -> !gate.equals(Placed.GATE))
+                .toList();
         if (!others.isEmpty()) {
-            return Optional.of(new Hold(Target.of(pod), "OtherGates", "Trimtab goes last, and the pod also waits for " + String.join(", ", others)));
+            return Optional.of(new Hold(
+                    Target.of(pod),
+                    "OtherGates",
+                    "Trimtab goes last, and the pod also waits for " + String.join(", ", others)));
         }
         return Optional.ofNullable(pod.scheduling().otherConstraint())
-                .map(constraint -> new Hold(Target.of(pod), "UnsupportedConstraint", "it has %s, which only the scheduler can judge; use the extender for this pod".formatted(constraint)));
+                .map(constraint -> new Hold(
+                        Target.of(pod),
+                        "UnsupportedConstraint",
+                        "it has %s, which only the scheduler can judge; use the extender for this pod"
+                                .formatted(constraint)));
     }
 
     /** What a pod takes of its node's totals. While it shrinks in place, the scheduler counts what it still has. */
     static Map<String, Long> footprint(Pod pod) {
         Map<String, Long> footprint = Requests.total(pod);
         if (pod.containers().stream().anyMatch(container -> !container.current().equals(container.spec()))) {
-            Pod running = pod.withContainers(pod.containers().stream().map(container -> container.withSpec(container.current())).toList());
+            Pod running = pod.withContainers(pod.containers().stream()
+                    .map(container -> container.withSpec(container.current()))
+                    .toList());
             Requests.total(running).forEach((resource, amount) -> footprint.merge(resource, amount, Math::max));
         }
         footprint.remove(Demand.MARKER);
@@ -48,7 +60,8 @@ record GateChecks(Scheduling scheduling, Map<String, Long> footprint, Demand dem
     }
 
     /** Why the scheduler would not consider the node, if so. */
-    @Nullable String exclusion(Node node) {
+    @Nullable
+    String exclusion(Node node) {
         if (!node.ready()) {
             return "not Ready";
         }
@@ -62,10 +75,12 @@ record GateChecks(Scheduling scheduling, Map<String, Long> footprint, Demand dem
     }
 
     /** Which of the node's totals is short, if any. */
-    @Nullable String shortage(Node node, Map<String, Long> requested) {
+    @Nullable
+    String shortage(Node node, Map<String, Long> requested) {
         for (Map.Entry<String, Long> wanted : footprint.entrySet()) {
             String resource = wanted.getKey();
-            if (wanted.getValue() > node.allocatable().getOrDefault(resource, 0L) - requested.getOrDefault(resource, 0L)) {
+            if (wanted.getValue()
+                    > node.allocatable().getOrDefault(resource, 0L) - requested.getOrDefault(resource, 0L)) {
                 return resource.equals(PODS) ? "too many pods" : "too little " + resource;
             }
         }

@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param score 0 to 100; means nothing unless the pod fits
  * @param free what the node's reservations leave of its cells; null if it has no report
  */
-public record NodeFit(String node, Fit fit, int score, @Nullable Cells free) {}
+public record NodeFit(
+        String node, Fit fit, int score, @Nullable Cells free) {}

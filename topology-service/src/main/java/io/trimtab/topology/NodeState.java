@@ -50,15 +50,20 @@ final class NodeState {
 
     /** The NUMA filter alone, on what the reservations leave. */
     Fit fit(Applicant applicant) {
-        return unreadable != null ? unreadable : nodes.config.filter().fit(applicant.demand(), offered, freeFor(applicant));
+        return unreadable != null
+                ? unreadable
+                : nodes.config.filter().fit(applicant.demand(), offered, freeFor(applicant));
     }
 
     /** Why the pod may not be sent there, in words that many nodes share, or null if it may. */
-    @Nullable String refusal(Applicant applicant) {
+    @Nullable
+    String refusal(Applicant applicant) {
         if (unreadable != null) {
             return unreadable.reason();
         }
-        return applicant.reclaimed() && closedToReclaimed ? CNR_TAINTED : nodes.config.filter().refusal(applicant.demand(), offered, freeFor(applicant));
+        return applicant.reclaimed() && closedToReclaimed
+                ? CNR_TAINTED
+                : nodes.config.filter().refusal(applicant.demand(), offered, freeFor(applicant));
     }
 
     int score(Applicant applicant) {
@@ -66,8 +71,11 @@ final class NodeState {
     }
 
     /** Null for a node with no report. */
-    @Nullable Cells freeFor(Applicant applicant) {
-        return reserves && ledger != null && ledger.reservesFor(applicant.identity()) ? ledger.free(applicant.identity()) : free;
+    @Nullable
+    Cells freeFor(Applicant applicant) {
+        return reserves && ledger != null && ledger.reservesFor(applicant.identity())
+                ? ledger.free(applicant.identity())
+                : free;
     }
 
     /** What its unfinished pods request together, with their count as {@code pods}. */
@@ -95,7 +103,8 @@ final class NodeState {
         return ledger != null;
     }
 
-    @Nullable Instant nextTimeout() {
+    @Nullable
+    Instant nextTimeout() {
         return ledger == null || unreadable != null ? null : ledger.nextTimeout();
     }
 
@@ -114,7 +123,8 @@ final class NodeState {
                 refresh(now);
             } catch (RuntimeException failure) {
                 // Every pod's search passes here, and one node must not stop them all.
-                unreadable = new Fit.Miss("Trimtab cannot judge the node", () -> "a rule failed on it: " + Text.cause(failure));
+                unreadable = new Fit.Miss(
+                        "Trimtab cannot judge the node", () -> "a rule failed on it: " + Text.cause(failure));
             }
             Instant timeout = nextTimeout();
             validUntilMillis = timeout == null ? Long.MAX_VALUE : timeout.toEpochMilli();
@@ -131,7 +141,9 @@ final class NodeState {
             return;
         }
         Cnr cnr = view.get(Kinds.CNR, name);
-        closedToReclaimed = cnr == null ? view.unknown(Kinds.CNR, name) != null : HealthTaints.on(cnr).isPresent();
+        closedToReclaimed = cnr == null
+                ? view.unknown(Kinds.CNR, name) != null
+                : HealthTaints.on(cnr).isPresent();
         if (!offered.equals(node.allocatable().keySet())) {
             offered = nodes.shared(node.allocatable().keySet());
         }

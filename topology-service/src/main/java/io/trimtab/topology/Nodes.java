@@ -35,7 +35,8 @@ final class Nodes {
     }
 
     /** Null for a node that the view does not have. */
-    @Nullable NodeState get(String name, Instant now) {
+    @Nullable
+    NodeState get(String name, Instant now) {
         NodeState state = states.get(name);
         if (state == null) {
             if (!exists(name)) {
@@ -74,7 +75,8 @@ final class Nodes {
     Map<Target, Occupant> occupants(String node) {
         var occupants = new HashMap<Target, Occupant>();
         view.find(Occupant.BY_NODE, node).forEach(pod -> occupants.put(Target.of(pod), new Occupant(pod, null)));
-        claims.apply(node).forEach(claim -> occupants.put(Target.of(claim.pod()), new Occupant(claim.pod(), claim.placedAt())));
+        claims.apply(node)
+                .forEach(claim -> occupants.put(Target.of(claim.pod()), new Occupant(claim.pod(), claim.placedAt())));
         return occupants;
     }
 

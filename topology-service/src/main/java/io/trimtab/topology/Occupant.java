@@ -23,7 +23,9 @@ record Occupant(Pod pod, @Nullable Instant claimedAt) {
 
     /** The node that a pod is bound to or placed on. */
     static @Nullable String nodeOf(Pod pod) {
-        return pod.nodeName() != null || !pod.scheduling().gates().isEmpty() ? pod.nodeName() : pod.annotations().get(Placed.ON);
+        return pod.nodeName() != null || !pod.scheduling().gates().isEmpty()
+                ? pod.nodeName()
+                : pod.annotations().get(Placed.ON);
     }
 
     /** In the order in which the kubelet admits them. */
@@ -31,7 +33,9 @@ record Occupant(Pod pod, @Nullable Instant claimedAt) {
         record Ranked(Occupant occupant, boolean unbound, Instant arrival, String name) {}
         return occupants.stream()
                 .map(each -> new Ranked(each, !each.isBound(), each.arrival(), each.pod.fullName()))
-                .sorted(Comparator.comparing(Ranked::unbound).thenComparing(Ranked::arrival).thenComparing(Ranked::name))
+                .sorted(Comparator.comparing(Ranked::unbound)
+                        .thenComparing(Ranked::arrival)
+                        .thenComparing(Ranked::name))
                 .map(Ranked::occupant)
                 .toList();
     }
@@ -44,7 +48,9 @@ record Occupant(Pod pod, @Nullable Instant claimedAt) {
     Instant arrival() {
         Instant placed = placedAt();
         Instant scheduled = pod.scheduled();
-        return placed != null ? placed : scheduled != null ? scheduled : Objects.requireNonNullElse(pod.created(), Instant.EPOCH);
+        return placed != null
+                ? placed
+                : scheduled != null ? scheduled : Objects.requireNonNullElse(pod.created(), Instant.EPOCH);
     }
 
     /** The API server's own times are cut to the second. */

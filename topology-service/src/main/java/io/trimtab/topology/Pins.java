@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** Which pods their node's agent should confine to the reserved CPUs. What is not known never takes a pin away. */
 record Pins(TopologyConfig config, Context context, UnorderedPins unordered) {
     boolean wanted(Pod pod) {
-        return config.pin() && pod.nodeName() != null && pod.phase().equals("Running") && config.platform().includes(pod, context.view());
+        return config.pin()
+                && pod.nodeName() != null
+                && pod.phase().equals("Running")
+                && config.platform().includes(pod, context.view());
     }
 
     Decision decide(String podId) {
@@ -44,11 +47,13 @@ record Pins(TopologyConfig config, Context context, UnorderedPins unordered) {
             return unpin(podId, pinnedOn, "PodGone", "the pod no longer runs").build();
         }
         if (!config.pin()) {
-            return unpin(podId, pinnedOn, "PinningOff", "Trimtab is no longer set to pin platform pods").build();
+            return unpin(podId, pinnedOn, "PinningOff", "Trimtab is no longer set to pin platform pods")
+                    .build();
         }
         return config.platform().protection(pod, view, context.live()).isPresent()
                 ? Decision.NOTHING
-                : unpin(podId, pinnedOn, "NotPlatformPod", "it is no longer a platform pod").build();
+                : unpin(podId, pinnedOn, "NotPlatformPod", "it is no longer a platform pod")
+                        .build();
     }
 
     static Target target(String podId) {
@@ -66,28 +71,51 @@ record Pins(TopologyConfig config, Context context, UnorderedPins unordered) {
         }
         String policy = facts.spec().cpuManagerPolicy();
         if (!"static".equals(policy)) {
-            return hold(pod, policy == null ? null : pinnedOn, "CpuPolicyNotStatic", "the CPU manager policy of node %s is %s, not static".formatted(node, Objects.requireNonNullElse(policy, "unknown")));
+            return hold(
+                    pod,
+                    policy == null ? null : pinnedOn,
+                    "CpuPolicyNotStatic",
+                    "the CPU manager policy of node %s is %s, not static"
+                            .formatted(node, Objects.requireNonNullElse(policy, "unknown")));
         }
         CpuSet reserved;
         try {
             reserved = CpuSet.parse(Objects.requireNonNullElse(facts.spec().reservedCpus(), ""));
         } catch (IllegalArgumentException invalid) {
-            return hold(pod, null, Hold.INVALID_OBJECT, "the reserved CPUs of node %s: %s".formatted(node, Text.cause(invalid)));
+            return hold(
+                    pod,
+                    null,
+                    Hold.INVALID_OBJECT,
+                    "the reserved CPUs of node %s: %s".formatted(node, Text.cause(invalid)));
         }
         if (reserved.isEmpty()) {
-            return hold(pod, pinnedOn, "NoReservedCpus", "the kubelet of node %s names no reservedSystemCPUs".formatted(node));
+            return hold(
+                    pod,
+                    pinnedOn,
+                    "NoReservedCpus",
+                    "the kubelet of node %s names no reservedSystemCPUs".formatted(node));
         }
-        var pin = new Pin(node, pod.fullName(), pod.uid(), pod.annotations().getOrDefault(Pod.MIRROR_ANNOTATION, pod.uid()), qosClass(pod), reserved.toString());
+        var pin = new Pin(
+                node,
+                pod.fullName(),
+                pod.uid(),
+                pod.annotations().getOrDefault(Pod.MIRROR_ANNOTATION, pod.uid()),
+                qosClass(pod),
+                reserved.toString());
         if (pin.equals(pinned)) {
             return Decision.NOTHING;
         }
         String message = "a platform pod belongs on the reserved CPUs of node %s, %s".formatted(node, pin.cpus());
-        return new Decision.Builder().act(new Action(Target.of(pod), new Command.PinPod(pin), "PlatformPod", message)).build();
+        return new Decision.Builder()
+                .act(new Action(Target.of(pod), new Command.PinPod(pin), "PlatformPod", message))
+                .build();
     }
 
     /** @param lapsedOn the node of a pin to take away for the same reason */
     private static Decision hold(Pod pod, @Nullable String lapsedOn, String reason, String message) {
-        return (lapsedOn == null ? new Decision.Builder() : unpin(pod.id(), lapsedOn, reason, message)).hold(new Hold(Target.of(pod), reason, message)).build();
+        return (lapsedOn == null ? new Decision.Builder() : unpin(pod.id(), lapsedOn, reason, message))
+                .hold(new Hold(Target.of(pod), reason, message))
+                .build();
     }
 
     private static Decision.Builder unpin(String podId, String node, String reason, String message) {

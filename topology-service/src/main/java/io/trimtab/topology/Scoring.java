@@ -28,7 +28,10 @@ record Scoring(Strategy strategy, Map<String, Integer> weights) {
         }
 
         static Strategy labelled(String label) {
-            return Stream.of(values()).filter(strategy -> strategy.label.equals(label)).findFirst().orElseThrow();
+            return Stream.of(values())
+                    .filter(strategy -> strategy.label.equals(label))
+                    .findFirst()
+                    .orElseThrow();
         }
     }
 
@@ -57,7 +60,9 @@ record Scoring(Strategy strategy, Map<String, Integer> weights) {
     private int lowestNonZero(Unit unit, Cells free) {
         int lowest = 0;
         for (int cell = 0; cell < free.count(); cell++) {
-            int score = strategy == Strategy.BALANCED_ALLOCATION ? balance(unit, free, cell) : weightedMean(unit, free, cell);
+            int score = strategy == Strategy.BALANCED_ALLOCATION
+                    ? balance(unit, free, cell)
+                    : weightedMean(unit, free, cell);
             if (score != 0 && (lowest == 0 || score < lowest)) {
                 lowest = score;
             }
@@ -108,7 +113,9 @@ record Scoring(Strategy strategy, Map<String, Integer> weights) {
     }
 
     private static long percent(long part, long all) {
-        return part < Long.MAX_VALUE / BEST ? BEST * part / all : percent(BigInteger.valueOf(part), BigInteger.valueOf(all));
+        return part < Long.MAX_VALUE / BEST
+                ? BEST * part / all
+                : percent(BigInteger.valueOf(part), BigInteger.valueOf(all));
     }
 
     private static long percent(BigInteger part, BigInteger all) {

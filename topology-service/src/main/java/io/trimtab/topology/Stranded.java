@@ -26,12 +26,19 @@ final class Stranded {
         if (now.isBefore(deadline)) {
             return decision.lookAgain(deadline).build();
         }
-        String message = "placed on %s, and still unbound after %s".formatted(Occupant.nodeOf(pod), Text.duration(config.bindTimeout()));
+        String message = "placed on %s, and still unbound after %s"
+                .formatted(Occupant.nodeOf(pod), Text.duration(config.bindTimeout()));
         if (pod.owner() == null) {
-            return Decision.holding(new Hold(Target.of(pod), REASON, message + "; it has no controller to replace it, so delete it and create it again"));
+            return Decision.holding(new Hold(
+                    Target.of(pod),
+                    REASON,
+                    message + "; it has no controller to replace it, so delete it and create it again"));
         }
-        return config.platform().protection(pod, context.view(), context.live())
+        return config.platform()
+                .protection(pod, context.view(), context.live())
                 .map(Decision::holding)
-                .orElseGet(() -> decision.act(new Action(Target.of(pod), new Command.EvictPod(null, null, true), REASON, message)).build());
+                .orElseGet(() -> decision.act(
+                                new Action(Target.of(pod), new Command.EvictPod(null, null, true), REASON, message))
+                        .build());
     }
 }

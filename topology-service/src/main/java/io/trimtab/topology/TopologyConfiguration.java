@@ -19,12 +19,14 @@ class TopologyConfiguration {
 
     @Bean
     DeciderRunner<TopologyRules> topology(Settings settings, ExtenderEndpoint endpoint, Bus bus, MeterRegistry meters) {
-        return new DeciderRunner<>(new TopologyService(TopologyConfig.from(settings), endpoint::url), settings, bus, meters);
+        return new DeciderRunner<>(
+                new TopologyService(TopologyConfig.from(settings), endpoint::url), settings, bus, meters);
     }
 
     /** Called for the main port only. */
     @Bean
-    ServletContextInitializer extenderRoutes(Settings settings, ExtenderEndpoint endpoint, DeciderRunner<TopologyRules> topology, MeterRegistry meters) {
+    ServletContextInitializer extenderRoutes(
+            Settings settings, ExtenderEndpoint endpoint, DeciderRunner<TopologyRules> topology, MeterRegistry meters) {
         var calls = new ExtenderCalls(topology, Reclaimed.from(settings).keys(), new Forwarder(endpoint.tls()));
         return endpoint.serve(new ExtenderServlet(calls, meters));
     }

@@ -16,7 +16,8 @@ public final class TopologyModule implements ServiceModule {
 
     @Override
     public List<Setting<?>> settings() {
-        return Stream.concat(TopologyConfig.SETTINGS.stream(), ExtenderSettings.ALL.stream()).toList();
+        return Stream.concat(TopologyConfig.SETTINGS.stream(), ExtenderSettings.ALL.stream())
+                .toList();
     }
 
     @Override

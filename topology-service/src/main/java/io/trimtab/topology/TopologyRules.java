@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TopologyRules implements Rules {
     private static final Index<Pod> PODS_BY_NAMESPACE = new Index<>(Kinds.POD, Pod::namespace);
-    private static final Index<Pod> PLACED_BY_NAMESPACE = new Index<>(Kinds.POD, pod -> Stranded.mayBe(pod) ? pod.namespace() : null);
+    private static final Index<Pod> PLACED_BY_NAMESPACE =
+            new Index<>(Kinds.POD, pod -> Stranded.mayBe(pod) ? pod.namespace() : null);
 
     private final TopologyConfig config;
     private final Context context;
@@ -89,7 +90,11 @@ public final class TopologyRules implements Rules {
         }
         var keys = new LinkedHashSet<>(List.of(Leader.KEY, Gate.KEY));
         nodes.names().stream().sorted().forEach(keys::add);
-        view.all(Kinds.POD).stream().filter(this::concerns).map(Pod::id).sorted().forEach(keys::add);
+        view.all(Kinds.POD).stream()
+                .filter(this::concerns)
+                .map(Pod::id)
+                .sorted()
+                .forEach(keys::add);
         view.all(Kinds.PIN).stream().map(Pin::id).sorted().forEach(keys::add);
         pins.unordered().ids().stream().sorted().forEach(keys::add);
         return keys;
@@ -126,7 +131,11 @@ public final class TopologyRules implements Rules {
                 filteredPods.findRoom(now);
                 yield Decision.NOTHING;
             }
-            case Leader.KEY -> ownUrl.get().map(url -> new Decision.Builder().remember(new Leader(url)).build()).orElse(Decision.NOTHING);
+            case Leader.KEY ->
+                ownUrl.get()
+                        .map(url ->
+                                new Decision.Builder().remember(new Leader(url)).build())
+                        .orElse(Decision.NOTHING);
             default -> key.contains("/") ? decidePod(key, now) : decideNode(key, now);
         };
     }
@@ -134,13 +143,17 @@ public final class TopologyRules implements Rules {
     @Override
     public Target subject(String key) {
         Node node = view.get(Kinds.NODE, key);
-        return key.contains("/") ? Pins.target(key) : node == null ? new Target(Target.NODE, "", key, "") : Target.of(node);
+        return key.contains("/")
+                ? Pins.target(key)
+                : node == null ? new Target(Target.NODE, "", key, "") : Target.of(node);
     }
 
     /** A scheduler may ask for a bind before the view has the pod, which is then not gone but yet to come. */
     @Override
     public boolean tookEffect(Action action, View seen) {
-        return !(action.command() instanceof Command.Placement && claims.has(action.target().podId()) && seen.get(Kinds.POD, action.target().podId()) == null)
+        return !(action.command() instanceof Command.Placement
+                        && claims.has(action.target().podId())
+                        && seen.get(Kinds.POD, action.target().podId()) == null)
                 && Effects.shown(action, seen);
     }
 
@@ -157,7 +170,9 @@ public final class TopologyRules implements Rules {
         claims.decide(name, decision, gate::failed, now);
         NodeState node = context.live() ? nodes.get(name, now) : null;
         if (node != null) {
-            node.problem().ifPresent(problem -> decision.hold(new Hold(subject(name), Hold.INVALID_OBJECT, "no pod is placed here: " + problem)));
+            node.problem()
+                    .ifPresent(problem -> decision.hold(
+                            new Hold(subject(name), Hold.INVALID_OBJECT, "no pod is placed here: " + problem)));
             decision.lookAgain(node.nextTimeout());
             // A reservation may have timed out.
             offerRoom(name);
@@ -223,14 +238,20 @@ public final class TopologyRules implements Rules {
             pins.unordered().reported(facts).forEach(context::wake);
         }
         if (config.pin()) {
-            view.find(Occupant.BY_NODE, node).stream().filter(pins::wanted).map(Pod::id).sorted().forEach(context::wake);
+            view.find(Occupant.BY_NODE, node).stream()
+                    .filter(pins::wanted)
+                    .map(Pod::id)
+                    .sorted()
+                    .forEach(context::wake);
         }
     }
 
     /** Its label may make its pods platform pods, or no longer so. */
     private void namespaceChanged(String namespace) {
         Index<Pod> affected = config.pin() || config.filter().starlingx() ? PODS_BY_NAMESPACE : PLACED_BY_NAMESPACE;
-        for (Pod pod : view.find(affected, namespace).stream().sorted(Comparator.comparing(Pod::name)).toList()) {
+        for (Pod pod : view.find(affected, namespace).stream()
+                .sorted(Comparator.comparing(Pod::name))
+                .toList()) {
             if (config.filter().starlingx()) {
                 podChanged(pod.id(), pod, pod);
             } else {

@@ -43,7 +43,8 @@ public final class TopologyService implements Service<TopologyRules> {
         return nodes.names().stream()
                 .sorted()
                 .map(name -> requireNonNull(nodes.get(name, now)))
-                .map(node -> new NodeFit(node.name, node.fit(applicant), node.score(applicant), node.freeFor(applicant)))
+                .map(node ->
+                        new NodeFit(node.name, node.fit(applicant), node.score(applicant), node.freeFor(applicant)))
                 .toList();
     }
 
@@ -78,7 +79,13 @@ public final class TopologyService implements Service<TopologyRules> {
 
     @Override
     public Map<Kind<? extends Memo>, Topic> memos() {
-        return Map.of(Claim.KIND, Topic.PLACEMENTS, FilteredPods.Refusal.KIND, Topic.PLACEMENTS, Leader.KIND, Topic.PLACEMENTS);
+        return Map.of(
+                Claim.KIND,
+                Topic.PLACEMENTS,
+                FilteredPods.Refusal.KIND,
+                Topic.PLACEMENTS,
+                Leader.KIND,
+                Topic.PLACEMENTS);
     }
 
     @Override

@@ -37,7 +37,8 @@ final class UnorderedPins {
     }
 
     /** The pin's node, once: an agent that is gone never stops reporting its pins, and must not be told for ever. */
-    @Nullable String take(String id) {
+    @Nullable
+    String take(String id) {
         return nodesById.remove(id);
     }
 }

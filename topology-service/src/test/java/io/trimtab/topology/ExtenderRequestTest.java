@@ -52,8 +52,12 @@ class ExtenderRequestTest {
     void answersInTheFormItWasAskedIn(String nodes, String expected) {
         ExtenderRequest request = parse("{%s, %s}".formatted(POD, nodes));
 
-        assertThat(request.filtered(List.of("", "why")).json).asString(StandardCharsets.UTF_8).isEqualTo(expected);
-        assertThat(request.prioritized(List.of(7, 0)).json).asString(StandardCharsets.UTF_8).isEqualTo("[{\"Host\":\"a\",\"Score\":7},{\"Host\":\"b\",\"Score\":0}]");
+        assertThat(request.filtered(List.of("", "why")).json)
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo(expected);
+        assertThat(request.prioritized(List.of(7, 0)).json)
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo("[{\"Host\":\"a\",\"Score\":7},{\"Host\":\"b\",\"Score\":0}]");
     }
 
     @Test
@@ -61,9 +65,13 @@ class ExtenderRequestTest {
         Settings one = Settings.DEFAULTS.with(ExtenderSettings.CERTIFICATE, "absent.crt");
         Settings all = one.with(ExtenderSettings.KEY, "absent.key").with(ExtenderSettings.CLIENT_CA, "absent.ca");
 
-        assertThatThrownBy(() -> ExtenderSettings.check(one)).hasMessageContaining("also needs trimtab.topology.extender-tls.key and");
-        assertThatThrownBy(() -> ExtenderSettings.check(all)).hasMessageContaining("set trimtab.topology.extender-port");
-        assertThatThrownBy(() -> ExtenderTls.from(all)).isInstanceOf(BadInputException.class).hasMessageContaining("absent.crt is not a readable PEM file");
+        assertThatThrownBy(() -> ExtenderSettings.check(one))
+                .hasMessageContaining("also needs trimtab.topology.extender-tls.key and");
+        assertThatThrownBy(() -> ExtenderSettings.check(all))
+                .hasMessageContaining("set trimtab.topology.extender-port");
+        assertThatThrownBy(() -> ExtenderTls.from(all))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("absent.crt is not a readable PEM file");
     }
 
     private static ExtenderRequest parse(String body) {
@@ -76,7 +84,8 @@ class ExtenderRequestTest {
                     request.pod(new Projector(new KeptAnnotations(List.of()), ""));
                     request.nodeNames();
                 })
-                .isInstanceOfSatisfying(BadRequest.class, bad -> assertThat(bad.status).isEqualTo(status))
+                .isInstanceOfSatisfying(
+                        BadRequest.class, bad -> assertThat(bad.status).isEqualTo(status))
                 .hasMessageContaining(message);
     }
 }

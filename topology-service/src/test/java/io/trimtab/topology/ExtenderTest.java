@@ -34,20 +34,24 @@ class ExtenderTest {
     private static final Pod B = pod("b", "app cpu=6").build();
 
     private final Rig<TopologyRules> rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 2)
-            .put(node("n1"), report("n1", "cpu=8 memory=8Gi"), node("full"), report("full", "cpu=2/8"), A, B).start(1);
+            .put(node("n1"), report("n1", "cpu=8 memory=8Gi"), node("full"), report("full", "cpu=2/8"), A, B)
+            .start(1);
 
     @Test
     void filtersAndScoresWithoutReserving() {
         assertThat(filter(A, "n1", "full", "ghost")).containsExactly("", NO_ROOM, "Trimtab has not seen the node yet");
         assertThat(filter(B, "n1")).containsExactly("");
-        assertThat(this.<List<Integer>>call(extender -> extender.prioritize(A, List.of("n1", "full", "ghost"), rig.now()))).containsExactly(5, 0, 0);
+        assertThat(this.<List<Integer>>call(
+                        extender -> extender.prioritize(A, List.of("n1", "full", "ghost"), rig.now())))
+                .containsExactly(5, 0, 0);
     }
 
     @Test
     void bindsOnlyWhatPassedFilterForThatNode() {
         filter(A, "full");
 
-        assertThat(Stream.of(bind(A, "n1"), bind(A, "full"), bind(B, "n1"))).allSatisfy(answer -> assertThat(answer.getNow(null).error()).contains("has passed filter"));
+        assertThat(Stream.of(bind(A, "n1"), bind(A, "full"), bind(B, "n1")))
+                .allSatisfy(answer -> assertThat(answer.getNow(null).error()).contains("has passed filter"));
         assertThat(rig.takeOrders()).isEmpty();
     }
 
@@ -58,12 +62,14 @@ class ExtenderTest {
 
         var first = bind(A, "n1");
         var repeated = bind(A, "n1");
-        assertThat(bind(B, "n1").getNow(null).error()).isEqualTo("the pod no longer fits n1: container c1 needs 6 cpu in one cell; the best has 2");
+        assertThat(bind(B, "n1").getNow(null).error())
+                .isEqualTo("the pod no longer fits n1: container c1 needs 6 cpu in one cell; the best has 2");
         assertThat(filter(A, "n1")).as("not against itself").containsExactly("");
         assertThat(first).isNotDone();
 
         rig.answer(onlyOrder(), Result.APPLIED, "SchedulersChoice");
-        assertThat(List.of(first, repeated)).allSatisfy(answer -> assertThat(answer).isCompletedWithValue(Answer.BOUND));
+        assertThat(List.of(first, repeated))
+                .allSatisfy(answer -> assertThat(answer).isCompletedWithValue(Answer.BOUND));
         assertThat(filter(B, "n1")).as("the outcome alone frees nothing").containsExactly(NO_ROOM);
     }
 
@@ -76,7 +82,9 @@ class ExtenderTest {
         rig.answer(onlyOrder(), Result.FAILED, "Forbidden");
 
         assertThat(answer.getNow(null).error()).startsWith("Forbidden");
-        assertThat(onlyOrder().action()).extracting(Action::target, action -> action.command().type()).containsExactly(Target.of(B), "RetryPod");
+        assertThat(onlyOrder().action())
+                .extracting(Action::target, action -> action.command().type())
+                .containsExactly(Target.of(B), "RetryPod");
     }
 
     @Test
@@ -84,7 +92,9 @@ class ExtenderTest {
         Pod early = pod("early", "app cpu=6").build();
         filter(early, "n1");
         bind(early, "n1").getNow(null);
-        rig.put(report("n1", "cpu=8 memory=9Gi")).answer(onlyOrder(), Result.APPLIED, "SchedulersChoice").start(1);
+        rig.put(report("n1", "cpu=8 memory=9Gi"))
+                .answer(onlyOrder(), Result.APPLIED, "SchedulersChoice")
+                .start(1);
 
         assertThat(filter(B, "n1")).containsExactly(NO_ROOM);
         assertThat(bind(early, "n1")).isCompletedWithValue(Answer.BOUND);
@@ -114,9 +124,14 @@ class ExtenderTest {
         rig.put(report("full", "cpu=9"));
         assertThat(onlyOrder().action().command()).isEqualTo(new Command.RetryPod("full", NOW));
 
-        rig.put(pod("large", "app cpu=9").annotated(Placed.RETRY, Placed.time(NOW)).build()).put(report("n1", "cpu=9")).advance(Duration.ofMinutes(5));
+        rig.put(pod("large", "app cpu=9")
+                        .annotated(Placed.RETRY, Placed.time(NOW))
+                        .build())
+                .put(report("n1", "cpu=9"))
+                .advance(Duration.ofMinutes(5));
         assertThat(rig.takeOrders()).isEmpty();
-        assertThat(rig.bus().latest(Topic.PLACEMENTS, FilteredPods.Refusal.KIND)).isEmpty();
+        assertThat(rig.bus().latest(Topic.PLACEMENTS, FilteredPods.Refusal.KIND))
+                .isEmpty();
     }
 
     @Test
@@ -143,7 +158,12 @@ class ExtenderTest {
         rig.put(cnr("n1", "spec: {taints: [{key: node.kubernetes.io/unschedulable, %s}]}".formatted(form)));
 
         assertThat(filter(A, "n1")).containsExactly("");
-        assertThat(filter(pod("r", "burstable cpu=1").annotated("katalyst.kubewharf.io/qos_level", "reclaimed_cores").build(), "n1")).containsExactly("the node's CNR is tainted against reclaimed pods");
+        assertThat(filter(
+                        pod("r", "burstable cpu=1")
+                                .annotated("katalyst.kubewharf.io/qos_level", "reclaimed_cores")
+                                .build(),
+                        "n1"))
+                .containsExactly("the node's CNR is tainted against reclaimed pods");
     }
 
     @Test
@@ -163,7 +183,11 @@ class ExtenderTest {
     void onlyOneReplicaAnswers() {
         rig.start(2);
 
-        assertThat(Stream.of(0, 1).map(replica -> rig.engine(replica).call(rules -> rules.extender().isPresent(), NOW).orElseThrow())).containsExactly(true, false);
+        assertThat(Stream.of(0, 1)
+                        .map(replica -> rig.engine(replica)
+                                .call(rules -> rules.extender().isPresent(), NOW)
+                                .orElseThrow()))
+                .containsExactly(true, false);
     }
 
     private List<String> filter(Pod pod, String... nodes) {
@@ -175,7 +199,9 @@ class ExtenderTest {
     }
 
     private <T> T call(Function<Extender, T> work) {
-        T result = rig.engine(0).call(rules -> work.apply(rules.extender().orElseThrow()), rig.now()).orElseThrow();
+        T result = rig.engine(0)
+                .call(rules -> work.apply(rules.extender().orElseThrow()), rig.now())
+                .orElseThrow();
         rig.settle();
         return result;
     }

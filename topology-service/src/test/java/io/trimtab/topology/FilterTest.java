@@ -50,7 +50,11 @@ class FilterTest {
             but not beside later ones        | pod       | cpu=6/8; cpu=8               | init cpu=6; sidecar cpu=2; app cpu=1 | [0]
             """)
     void singleNumaNode(String name, String scope, String cells, String containers, String expected) {
-        assertThat(verdict(fit(Settings.DEFAULTS, pod("p", containers).build(), report("n1", "single-numa-node " + scope, cells, "")))).isEqualTo(expected);
+        assertThat(verdict(fit(
+                        Settings.DEFAULTS,
+                        pod("p", containers).build(),
+                        report("n1", "single-numa-node " + scope, cells, ""))))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -65,7 +69,11 @@ class FilterTest {
             hugepages touch a cell too        | memory=8Gi hugepages-1Gi=1Gi/2Gi; memory=8Gi | app cpu=1 memory=10Gi | container c1 needs 10Gi memory in 2 cells; memory can span only cells whose memory is all free
             """)
     void restricted(String name, String cells, String containers, String expected) {
-        assertThat(verdict(fit(Settings.DEFAULTS, pod("p", containers).build(), report("n1", "restricted container", cells, "")))).isEqualTo(expected);
+        assertThat(verdict(fit(
+                        Settings.DEFAULTS,
+                        pod("p", containers).build(),
+                        report("n1", "restricted container", cells, ""))))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -78,20 +86,31 @@ class FilterTest {
             StarlingX's spares the platform | platform.kubelet=starlingx     | single-numa-node | kube-system | app cpu=4       | true
             by its own fixed names         | platform.kubelet=starlingx platform.namespaces=shop | single-numa-node | shop | app cpu=4 | false
             """)
-    void settingsOnAFullNode(String name, String given, String policy, String namespace, String containers, boolean fits) {
+    void settingsOnAFullNode(
+            String name, String given, String policy, String namespace, String containers, boolean fits) {
         Pod pod = pod("p", containers).with("/metadata/namespace", namespace).build();
 
-        assertThat(fit(settings(String.valueOf(given)), pod, report("n1", policy + " container", "cpu=0/8", "")).fit().fits()).isEqualTo(fits);
+        assertThat(fit(settings(String.valueOf(given)), pod, report("n1", policy + " container", "cpu=0/8", ""))
+                        .fit()
+                        .fits())
+                .isEqualTo(fits);
     }
 
     @Test
     void overheadAndPodLevelResourcesAreNoNeedsButCountInTheTotal() {
-        Pod sandboxed = pod("p", "init cpu=1; app cpu=4").with("/spec/overhead", "{cpu: 1}").build();
-        Pod podLevel = pod("p", "app cpu=8").with("/spec/resources", "{requests: {cpu: 9}}").build();
+        Pod sandboxed = pod("p", "init cpu=1; app cpu=4")
+                .with("/spec/overhead", "{cpu: 1}")
+                .build();
+        Pod podLevel = pod("p", "app cpu=8")
+                .with("/spec/resources", "{requests: {cpu: 9}}")
+                .build();
 
-        assertThat(verdict(fit(Settings.DEFAULTS, sandboxed, report("n1", "cpu=4/8")))).isEqualTo("[0]");
-        assertThat(verdict(fit(Settings.DEFAULTS, podLevel, report("n1", "cpu=4/8")))).isEqualTo("[]");
-        assertThat(Stream.of(sandboxed, podLevel).map(pod -> Requests.total(pod).get("cpu"))).containsExactly(5000L, 9000L);
+        assertThat(verdict(fit(Settings.DEFAULTS, sandboxed, report("n1", "cpu=4/8"))))
+                .isEqualTo("[0]");
+        assertThat(verdict(fit(Settings.DEFAULTS, podLevel, report("n1", "cpu=4/8"))))
+                .isEqualTo("[]");
+        assertThat(Stream.of(sandboxed, podLevel).map(pod -> Requests.total(pod).get("cpu")))
+                .containsExactly(5000L, 9000L);
     }
 
     @Test
@@ -99,15 +118,23 @@ class FilterTest {
         var filter = NumaFilter.from(Settings.DEFAULTS);
         View view = Manifests.view(List.of(report("n1", "cpu=0/8; cpu=0/8")));
 
-        assertThat(Stream.of("app cpu=8", "app cpu=9").map(size -> filter.onEmptyNode(filter.demand(pod("p", size).build(), view), node("n1"), view).fits())).containsExactly(true, false);
+        assertThat(Stream.of("app cpu=8", "app cpu=9")
+                        .map(size -> filter.onEmptyNode(
+                                        filter.demand(pod("p", size).build(), view), node("n1"), view)
+                                .fits()))
+                .containsExactly(true, false);
     }
 
     @Test
     void sixtyFourCellsAreSearchedWithoutTryingEverySet() {
         String cells = "cpu=0/2; ".repeat(32) + "cpu=2; ".repeat(31) + "cpu=2";
 
-        NodeFit fit = fit(settings("topology.scoring.strategy=LeastNUMANodes"), pod("p", "app cpu=64").build(), report("n1", "restricted pod", cells, ""));
+        NodeFit fit = fit(
+                settings("topology.scoring.strategy=LeastNUMANodes"),
+                pod("p", "app cpu=64").build(),
+                report("n1", "restricted pod", cells, ""));
 
-        assertThat(verdict(fit)).isEqualTo(IntStream.range(32, 64).boxed().toList().toString());
+        assertThat(verdict(fit))
+                .isEqualTo(IntStream.range(32, 64).boxed().toList().toString());
     }
 }

@@ -47,7 +47,9 @@ final class Fixtures {
 
     /** Under {@code single-numa-node} in container scope. */
     static Nrt report(String node, String cells, Pod... counted) {
-        String fingerprint = counted.length == 0 ? "" : "{name: nodeTopologyPodsFingerprint, value: %s}".formatted(Fingerprint.of(List.of(counted)));
+        String fingerprint = counted.length == 0
+                ? ""
+                : "{name: nodeTopologyPodsFingerprint, value: %s}".formatted(Fingerprint.of(List.of(counted)));
         return report(node, "single-numa-node container", cells, fingerprint);
     }
 
@@ -60,20 +62,33 @@ final class Fixtures {
         int id = 0;
         for (String cell : cells.split(";", -1)) {
             String resources = amounts(cell).entrySet().stream()
-                    .map(each -> "{name: %s, available: %s, capacity: %s, allocatable: %3$s}".formatted(each.getKey(), each.getValue().replaceAll("/.*", ""), each.getValue().replaceAll(".*/", "")))
+                    .map(each -> "{name: %s, available: %s, capacity: %s, allocatable: %3$s}"
+                            .formatted(
+                                    each.getKey(),
+                                    each.getValue().replaceAll("/.*", ""),
+                                    each.getValue().replaceAll(".*/", "")))
                     .collect(Collectors.joining(", "));
             zones.add("{name: node-%d, type: Node, resources: [%s]}".formatted(id++, resources));
         }
         String[] setting = manager.split(" ", -1);
-        return nrt(node, "zones: [%s], attributes: [{name: topologyManagerPolicy, value: %s}, {name: topologyManagerScope, value: %s}, %s]".formatted(zones, setting[0], setting[1], attributes));
+        return nrt(
+                node,
+                "zones: [%s], attributes: [{name: topologyManagerPolicy, value: %s}, {name: topologyManagerScope, value: %s}, %s]"
+                        .formatted(zones, setting[0], setting[1], attributes));
     }
 
     static Nrt nrt(String node, String fields) {
-        return Manifests.object(Nrt.class, "{apiVersion: topology.node.k8s.io/v1alpha2, kind: NodeResourceTopology, metadata: {name: %s}, %s}".formatted(node, fields));
+        return Manifests.object(
+                Nrt.class,
+                "{apiVersion: topology.node.k8s.io/v1alpha2, kind: NodeResourceTopology, metadata: {name: %s}, %s}"
+                        .formatted(node, fields));
     }
 
     static Cnr cnr(String node, String fields) {
-        return Manifests.object(Cnr.class, "{apiVersion: node.katalyst.kubewharf.io/v1alpha1, kind: CustomNodeResource, metadata: {name: %s}, %s}".formatted(node, fields));
+        return Manifests.object(
+                Cnr.class,
+                "{apiVersion: node.katalyst.kubewharf.io/v1alpha1, kind: CustomNodeResource, metadata: {name: %s}, %s}"
+                        .formatted(node, fields));
     }
 
     /** Containers as {@code init cpu=1; sidecar cpu=2; app cpu=4 gpu=1}, with 1Gi unless told. A {@code burstable} one has no limits. */
@@ -82,7 +97,8 @@ final class Fixtures {
     }
 
     static Settings settings(String... pairs) {
-        return Settings.of(amounts(String.join(" ", pairs)).entrySet().stream().collect(Collectors.toMap(pair -> "trimtab." + pair.getKey(), Map.Entry::getValue)));
+        return Settings.of(amounts(String.join(" ", pairs)).entrySet().stream()
+                .collect(Collectors.toMap(pair -> "trimtab." + pair.getKey(), Map.Entry::getValue)));
     }
 
     static NodeFit fit(Settings settings, Pod pod, Stored... objects) {
@@ -90,23 +106,32 @@ final class Fixtures {
         view.put(node("n1"));
         NodeFit fit = TopologyService.from(settings).fit(pod, view, NOW).get(0);
         var nodes = new Nodes(TopologyConfig.from(settings), view, node -> List.of());
-        assertThat(nodes.get("n1", NOW).refusal(Applicant.of(pod, nodes.config, view))).as("the short cut agrees").isEqualTo(fit.fit() instanceof Fit.Miss miss ? miss.reason() : null);
+        assertThat(nodes.get("n1", NOW).refusal(Applicant.of(pod, nodes.config, view)))
+                .as("the short cut agrees")
+                .isEqualTo(fit.fit() instanceof Fit.Miss miss ? miss.reason() : null);
         return fit;
     }
 
     /** The cells, or what is short. */
     static String verdict(NodeFit fit) {
-        return fit.fit() instanceof Fit.Miss miss ? miss.message() : fit.fit() instanceof Fit.Aligned aligned ? aligned.cells().toString() : "unchecked";
+        return fit.fit() instanceof Fit.Miss miss
+                ? miss.message()
+                : fit.fit() instanceof Fit.Aligned aligned ? aligned.cells().toString() : "unchecked";
     }
 
     /** As {@code 4 10}. */
     static String freeCpus(Cells cells) {
-        return IntStream.range(0, cells.count()).mapToObj(cell -> Quantity.format("cpu", cells.amount(cell, "cpu"))).collect(Collectors.joining(" "));
+        return IntStream.range(0, cells.count())
+                .mapToObj(cell -> Quantity.format("cpu", cells.amount(cell, "cpu")))
+                .collect(Collectors.joining(" "));
     }
 
     private static Map<String, String> amounts(String text) {
         var amounts = new LinkedHashMap<String, String>();
-        Stream.of(text.strip().split(" +")).filter(word -> word.contains("=")).forEach(word -> amounts.put(word.substring(0, word.indexOf('=')), word.substring(word.indexOf('=') + 1)));
+        Stream.of(text.strip().split(" +"))
+                .filter(word -> word.contains("="))
+                .forEach(word ->
+                        amounts.put(word.substring(0, word.indexOf('=')), word.substring(word.indexOf('=') + 1)));
         return amounts;
     }
 
@@ -114,19 +139,30 @@ final class Fixtures {
         private final ObjectNode json = Json.MAPPER.createObjectNode().put("kind", "Pod");
 
         private PodBuilder(String name, String containers) {
-            json.putObject("metadata").put("name", name).put("namespace", "shop").put("uid", "uid-" + name).put("creationTimestamp", NOW.minusSeconds(3600).toString());
+            json.putObject("metadata")
+                    .put("name", name)
+                    .put("namespace", "shop")
+                    .put("uid", "uid-" + name)
+                    .put("creationTimestamp", NOW.minusSeconds(3600).toString());
             for (String container : containers.split(";", -1)) {
                 String role = container.strip().split(" ", -1)[0];
-                ArrayNode list = json.withArray(role.equals("init") || role.equals("sidecar") ? "/spec/initContainers" : "/spec/containers");
-                ObjectNode added = list.addObject().put("name", "c" + list.size()).put("restartPolicy", role.equals("sidecar") ? "Always" : null);
-                amounts(container).forEach(added.withObject(role.equals("burstable") ? "/resources/requests" : "/resources/limits").put("memory", "1Gi")::put);
+                ArrayNode list = json.withArray(
+                        role.equals("init") || role.equals("sidecar") ? "/spec/initContainers" : "/spec/containers");
+                ObjectNode added = list.addObject()
+                        .put("name", "c" + list.size())
+                        .put("restartPolicy", role.equals("sidecar") ? "Always" : null);
+                amounts(container)
+                        .forEach(
+                                added.withObject(role.equals("burstable") ? "/resources/requests" : "/resources/limits")
+                                        .put("memory", "1Gi")::put);
             }
         }
 
         /** @param yaml the field's value */
         PodBuilder with(String pointer, String yaml) {
             int last = pointer.lastIndexOf('/');
-            json.withObject(pointer.substring(0, last)).set(pointer.substring(last + 1), Json.MAPPER.valueToTree(new Yaml().load(yaml)));
+            json.withObject(pointer.substring(0, last))
+                    .set(pointer.substring(last + 1), Json.MAPPER.valueToTree(new Yaml().load(yaml)));
             return this;
         }
 
@@ -140,11 +176,16 @@ final class Fixtures {
         }
 
         PodBuilder placed(String node, Instant at) {
-            return with("/spec/schedulingGates", "[]").annotated(Placed.ON, node).annotated(Placed.AT, Placed.time(at));
+            return with("/spec/schedulingGates", "[]")
+                    .annotated(Placed.ON, node)
+                    .annotated(Placed.AT, Placed.time(at));
         }
 
         PodBuilder bound(String node, Instant at) {
-            return with("/spec/nodeName", node).with("/status/conditions", "[{type: PodScheduled, status: 'True', lastTransitionTime: '%s'}]".formatted(at));
+            return with("/spec/nodeName", node)
+                    .with(
+                            "/status/conditions",
+                            "[{type: PodScheduled, status: 'True', lastTransitionTime: '%s'}]".formatted(at));
         }
 
         PodBuilder running(String node, Instant since) {

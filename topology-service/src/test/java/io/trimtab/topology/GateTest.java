@@ -36,7 +36,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class GateTest {
     private static final String OWNER = "[{apiVersion: apps/v1, kind: ReplicaSet, name: web, controller: true}]";
 
-    private final Rig<TopologyRules> rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 2).put(node("n1"), report("n1", "cpu=8; cpu=8"));
+    private final Rig<TopologyRules> rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 2)
+            .put(node("n1"), report("n1", "cpu=8; cpu=8"));
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
@@ -53,35 +54,61 @@ class GateTest {
             terminating          | {}                                             | cpu: 8 | /metadata/deletionTimestamp | "2026-03-01T12:00:00Z" | ''
             """)
     void plansOnePod(String name, String nodeSpec, String cpu, String field, String value, String expected) {
-        View view = Manifests.view(List.of(node("n1", nodeSpec, cpu), pod("other", "burstable cpu=2").running("n1", NOW).build(), gated("p", 4).with(field, value).build()));
+        View view = Manifests.view(List.of(
+                node("n1", nodeSpec, cpu),
+                pod("other", "burstable cpu=2").running("n1", NOW).build(),
+                gated("p", 4).with(field, value).build()));
 
         Decision plan = new Snapshot(view).plan(TopologyService.from(Settings.DEFAULTS), NOW);
 
-        assertThat(Stream.concat(plan.actions().stream().map(Action::route), plan.holds().stream().map(hold -> hold.reason() + " " + hold.message())).collect(Collectors.joining())).isEqualTo(expected);
+        assertThat(Stream.concat(
+                                plan.actions().stream().map(Action::route),
+                                plan.holds().stream().map(hold -> hold.reason() + " " + hold.message()))
+                        .collect(Collectors.joining()))
+                .isEqualTo(expected);
     }
 
     @Test
     void servesByPriorityThenAgeThenNameAndAHeldPodBlocksNobody() {
-        rig.put(gated("a", 4).build(), gated("b", 4).build(), gated("c", 4).build(), gated("huge", 9).with("/spec/priority", "9").build(),
-                gated("old", 4).with("/metadata/creationTimestamp", "'2020-01-01T00:00:00Z'").build(), gated("urgent", 4).with("/spec/priority", "5").build());
+        rig.put(
+                gated("a", 4).build(),
+                gated("b", 4).build(),
+                gated("c", 4).build(),
+                gated("huge", 9).with("/spec/priority", "9").build(),
+                gated("old", 4)
+                        .with("/metadata/creationTimestamp", "'2020-01-01T00:00:00Z'")
+                        .build(),
+                gated("urgent", 4).with("/spec/priority", "5").build());
 
         List<Order> orders = rig.start(1).takeOrders();
 
-        assertThat(orders).extracting(order -> order.action().target().name()).containsExactly("urgent", "old", "a", "b");
+        assertThat(orders)
+                .extracting(order -> order.action().target().name())
+                .containsExactly("urgent", "old", "a", "b");
         assertThat(orders).extracting(GateTest::placedAt).isSorted().doesNotHaveDuplicates();
         assertThat(rig.holds()).extracting(hold -> hold.target().name()).containsExactlyInAnyOrder("huge", "c");
     }
 
     @Test
     void takesTheBestScoreAndThenTheLowestName() {
-        rig.put(node("n3"), report("n3", "cpu=16"), node("n2"), report("n2", "cpu=16"), gated("a", 4).build(), gated("b", 4).build()).start(1);
+        rig.put(
+                        node("n3"),
+                        report("n3", "cpu=16"),
+                        node("n2"),
+                        report("n2", "cpu=16"),
+                        gated("a", 4).build(),
+                        gated("b", 4).build())
+                .start(1);
 
         assertThat(placed()).containsExactly("a n2", "b n3");
     }
 
     @Test
     void aHeldPodTakesTheRoomOfAReportATimeoutOrANewNode() {
-        rig.put(report("n1", "cpu=0/8; cpu=8"), pod("x", "app cpu=8").running("n1", NOW).build()).start(1);
+        rig.put(
+                        report("n1", "cpu=0/8; cpu=8"),
+                        pod("x", "app cpu=8").running("n1", NOW).build())
+                .start(1);
         rig.put(gated("a", 8).build(), gated("b", 8).build(), gated("c", 8).build());
         assertThat(placed()).isEmpty();
 
@@ -96,7 +123,8 @@ class GateTest {
 
     @Test
     void aFailedPlacementFreesItsCellsAndIsTriedAgainLater() {
-        rig.put(report("n1", "cpu=8"), gated("a", 8).build(), gated("b", 8).build()).start(1);
+        rig.put(report("n1", "cpu=8"), gated("a", 8).build(), gated("b", 8).build())
+                .start(1);
 
         rig.answer(rig.takeOrders().get(0), Result.FAILED, "Forbidden");
         List<Order> next = rig.takeOrders();
@@ -115,9 +143,13 @@ class GateTest {
 
         rig.put(gated("a", 8).build()).start(2);
         List<Order> again = rig.takeOrders();
-        assertThat(again).as("sent again, since it may never have left").extracting(order -> order.action().target().name()).containsExactly("b");
+        assertThat(again)
+                .as("sent again, since it may never have left")
+                .extracting(order -> order.action().target().name())
+                .containsExactly("b");
 
-        rig.answer(again.get(0), Result.APPLIED, "BestNode").put(gated("b", 8).placed("n1", placedAt(again.get(0))).build());
+        rig.answer(again.get(0), Result.APPLIED, "BestNode")
+                .put(gated("b", 8).placed("n1", placedAt(again.get(0))).build());
         assertThat(rig.bus().latest(Topic.PLACEMENTS, Claim.KIND)).isEmpty();
         assertThat(placed()).isEmpty();
     }
@@ -135,9 +167,14 @@ class GateTest {
     @Test
     void aDryRunPlacesEachPodOnceAndKeepsItsCells() {
         Settings dry = settings("safety.dry-run=true");
-        rig.put(report("n1", "cpu=8"), gated("a", 8).build(), gated("b", 8).build()).start(0).restartAs(TopologyService.from(dry), dry).start(1);
+        rig.put(report("n1", "cpu=8"), gated("a", 8).build(), gated("b", 8).build())
+                .start(0)
+                .restartAs(TopologyService.from(dry), dry)
+                .start(1);
 
-        rig.answer(rig.takeOrders().get(0), Result.DRY_RUN, "BestNode").advance(Duration.ofHours(1)).put(report("n1", "cpu=8 gpu=1"));
+        rig.answer(rig.takeOrders().get(0), Result.DRY_RUN, "BestNode")
+                .advance(Duration.ofHours(1))
+                .put(report("n1", "cpu=8 gpu=1"));
 
         assertThat(placed()).isEmpty();
         assertThat(rig.holds()).extracting(hold -> hold.target().name()).containsExactly("b");
@@ -145,21 +182,42 @@ class GateTest {
 
     @Test
     void anUnreadableReportClosesOnlyItsNode() {
-        rig.start(1).put(node("n2"), report("n2", "cpu=4")).putRaw(report("n1", "cpu=8"), "?".getBytes(StandardCharsets.UTF_8)).put(gated("a", 4).build());
+        rig.start(1)
+                .put(node("n2"), report("n2", "cpu=4"))
+                .putRaw(report("n1", "cpu=8"), "?".getBytes(StandardCharsets.UTF_8))
+                .put(gated("a", 4).build());
 
         assertThat(placed()).containsExactly("a n2");
-        assertThat(rig.holds()).extracting(hold -> hold.target().name(), Hold::reason).containsExactly(tuple("n1", "InvalidObject"));
+        assertThat(rig.holds())
+                .extracting(hold -> hold.target().name(), Hold::reason)
+                .containsExactly(tuple("n1", "InvalidObject"));
     }
 
     @Test
     void aPodThatStaysUnboundIsEvictedIfSomethingWillReplaceIt() {
-        rig.put(new Namespace("shop", Map.of(), Map.of()), gated("bare", 1).placed("n1", NOW).build(), gated("owned", 1).placed("n1", NOW).with("/metadata/ownerReferences", OWNER).build(),
-                gated("dns", 1).placed("n1", NOW).with("/metadata/ownerReferences", OWNER).with("/metadata/namespace", "kube-system").build()).start(1);
+        rig.put(
+                        new Namespace("shop", Map.of(), Map.of()),
+                        gated("bare", 1).placed("n1", NOW).build(),
+                        gated("owned", 1)
+                                .placed("n1", NOW)
+                                .with("/metadata/ownerReferences", OWNER)
+                                .build(),
+                        gated("dns", 1)
+                                .placed("n1", NOW)
+                                .with("/metadata/ownerReferences", OWNER)
+                                .with("/metadata/namespace", "kube-system")
+                                .build())
+                .start(1);
         assertThat(rig.advance(Duration.ofSeconds(59)).takeOrders()).isEmpty();
 
-        assertThat(rig.advance(Duration.ofSeconds(1)).takeOrders()).extracting(order -> order.action().target().name(), order -> order.action().command())
+        assertThat(rig.advance(Duration.ofSeconds(1)).takeOrders())
+                .extracting(
+                        order -> order.action().target().name(),
+                        order -> order.action().command())
                 .containsExactly(tuple("owned", new Command.EvictPod(null, null, true)));
-        assertThat(rig.holds()).extracting(hold -> hold.target().name(), Hold::reason).containsExactlyInAnyOrder(tuple("bare", "PlacedButUnbound"), tuple("dns", "PlatformPod"));
+        assertThat(rig.holds())
+                .extracting(hold -> hold.target().name(), Hold::reason)
+                .containsExactlyInAnyOrder(tuple("bare", "PlacedButUnbound"), tuple("dns", "PlatformPod"));
     }
 
     private static PodBuilder gated(String name, int cpus) {
@@ -171,6 +229,9 @@ class GateTest {
     }
 
     private List<String> placed() {
-        return rig.takeOrders().stream().map(order -> order.action().target().name() + " " + order.action().route()).toList();
+        return rig.takeOrders().stream()
+                .map(order ->
+                        order.action().target().name() + " " + order.action().route())
+                .toList();
     }
 }

@@ -28,11 +28,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PinsTest {
     private static final Settings PINNING = settings("platform.pin=true");
-    private static final Namespace PLATFORM = new Namespace("shop", Map.of("app.starlingx.io/component", "platform"), Map.of());
-    private static final Pod POD = pod("dns", "burstable cpu=1").running("n1", NOW).build();
+    private static final Namespace PLATFORM =
+            new Namespace("shop", Map.of("app.starlingx.io/component", "platform"), Map.of());
+    private static final Pod POD =
+            pod("dns", "burstable cpu=1").running("n1", NOW).build();
     private static final Pin PIN = new Pin("n1", "shop/dns", "uid-dns", "uid-dns", "Burstable", "0-1,32");
 
-    private final Rig<TopologyRules> rig = new Rig<>(TopologyService.from(PINNING), PINNING, 2).put(node("n1"), PLATFORM, POD);
+    private final Rig<TopologyRules> rig =
+            new Rig<>(TopologyService.from(PINNING), PINNING, 2).put(node("n1"), PLATFORM, POD);
 
     @ParameterizedTest(name = "{0}, pinned {1}")
     @CsvSource(delimiter = '|', textBlock = """
@@ -56,21 +59,39 @@ class PinsTest {
 
         rig.start(1);
 
-        assertThat(rig.takeOrders()).extracting(order -> order.action().command().type()).isEqualTo(Stream.ofNullable(action).toList());
-        assertThat(rig.holds()).extracting(Hold::reason).isEqualTo(Stream.ofNullable(hold).toList());
+        assertThat(rig.takeOrders())
+                .extracting(order -> order.action().command().type())
+                .isEqualTo(Stream.ofNullable(action).toList());
+        assertThat(rig.holds())
+                .extracting(Hold::reason)
+                .isEqualTo(Stream.ofNullable(hold).toList());
     }
 
     @Test
     void factsThatArriveLaterBringThePinAndAMirrorPodGoesByItsHash() {
-        rig.put(pod("dns", "burstable cpu=1").running("n1", NOW).annotated(Pod.MIRROR_ANNOTATION, "8e41").build()).start(1);
+        rig.put(pod("dns", "burstable cpu=1")
+                        .running("n1", NOW)
+                        .annotated(Pod.MIRROR_ANNOTATION, "8e41")
+                        .build())
+                .start(1);
 
         report("cpuManagerPolicy: static, reservedCpus: '32,1,0'");
 
-        assertThat(rig.takeOrders()).extracting(order -> order.action().command()).containsExactly(new Command.PinPod(new Pin("n1", "shop/dns", "uid-dns", "8e41", "Burstable", "0-1,32")));
+        assertThat(rig.takeOrders())
+                .extracting(order -> order.action().command())
+                .containsExactly(
+                        new Command.PinPod(new Pin("n1", "shop/dns", "uid-dns", "8e41", "Burstable", "0-1,32")));
     }
 
     @ParameterizedTest
-    @CsvSource({"relabelled, NotPlatformPod", "deleted, PodGone", "switched off, PinningOff", "starlingx, PinningOff", "namespace unseen,", "pod unreadable,"})
+    @CsvSource({
+        "relabelled, NotPlatformPod",
+        "deleted, PodGone",
+        "switched off, PinningOff",
+        "starlingx, PinningOff",
+        "namespace unseen,",
+        "pod unreadable,"
+    })
     void aPinIsTakenAwayOnlyForAKnownReason(String event, String reason) {
         report("cpuManagerPolicy: static, reservedCpus: '0-1,32'");
         pinned();
@@ -80,17 +101,26 @@ class PinsTest {
             case "relabelled" -> rig.put(new Namespace("shop", Map.of(), Map.of()));
             case "deleted" -> rig.delete(POD);
             case "switched off" -> rig.restartAs(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS);
-            case "starlingx" -> rig.restartAs(TopologyService.from(PINNING.with(Platform.KUBELET, "starlingx")), PINNING);
-            case "namespace unseen" -> rig.delete(PLATFORM).put(pod("dns", "burstable cpu=2").running("n1", NOW).build());
+            case "starlingx" ->
+                rig.restartAs(TopologyService.from(PINNING.with(Platform.KUBELET, "starlingx")), PINNING);
+            case "namespace unseen" ->
+                rig.delete(PLATFORM)
+                        .put(pod("dns", "burstable cpu=2").running("n1", NOW).build());
             default -> rig.putRaw(POD, "?".getBytes(StandardCharsets.UTF_8));
         }
 
-        assertThat(rig.takeOrders()).extracting(order -> order.action().command(), order -> order.action().reason())
-                .isEqualTo(Stream.ofNullable(reason).map(why -> tuple(new Command.UnpinPod("n1"), why)).toList());
+        assertThat(rig.takeOrders())
+                .extracting(
+                        order -> order.action().command(),
+                        order -> order.action().reason())
+                .isEqualTo(Stream.ofNullable(reason)
+                        .map(why -> tuple(new Command.UnpinPod("n1"), why))
+                        .toList());
     }
 
     private void report(String spec) {
-        rig.put(Manifests.objects("{apiVersion: trimtab.io/v1, kind: NodeFacts, metadata: {name: n1}, spec: {%s}}".formatted(spec)));
+        rig.put(Manifests.objects(
+                "{apiVersion: trimtab.io/v1, kind: NodeFacts, metadata: {name: n1}, spec: {%s}}".formatted(spec)));
     }
 
     private void pinned() {

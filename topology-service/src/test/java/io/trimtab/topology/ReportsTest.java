@@ -22,7 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportsTest {
-    private static final String ZONE = "zones: [{name: node-0, type: Node, resources: [{name: cpu, capacity: 8, allocatable: 6}]}]";
+    private static final String ZONE =
+            "zones: [{name: node-0, type: Node, resources: [{name: cpu, capacity: 8, allocatable: 6}]}]";
     private static final Cnr CNR = cnr("n1", """
             status: {topologyPolicy: RestrictedPodLevel, topologyZone: [{type: Socket, name: '0', children: [
               {type: Numa, name: '3', resources: {allocatable: {cpu: 8}}, allocations: [{consumer: a/b/c, requests: {cpu: 9}}]},
@@ -41,27 +42,40 @@ class ReportsTest {
             Restricted                   | topologyManagerMaxNUMANodes | 5000       | RESTRICTED CONTAINER 1024
             """)
     void eachAttributeOverridesOnlyItsOwnSetting(String policies, String attribute, String value, String expected) {
-        Report report = nrt("n1", "%s, topologyPolicies: [%s], attributes: [{name: %s, value: '%s'}]".formatted(ZONE, policies, attribute, value)).report();
+        Report report = nrt(
+                        "n1",
+                        "%s, topologyPolicies: [%s], attributes: [{name: %s, value: '%s'}]"
+                                .formatted(ZONE, policies, attribute, value))
+                .report();
 
-        assertThat(report.policy() + " " + report.scope() + " " + report.maxCells()).isEqualTo(expected);
+        assertThat(report.policy() + " " + report.scope() + " " + report.maxCells())
+                .isEqualTo(expected);
     }
 
     @Test
     void cellsAreZonesOfTypeNodeWithAnIdUpTo63() {
-        Nrt nrt = nrt("n1", "zones: [{name: node-63, type: Node}, {name: node-64, type: Node}, {name: node-2, type: Node}, {name: node-1, type: Socket}, {name: numa-0, type: Node}]");
+        Nrt nrt = nrt(
+                "n1",
+                "zones: [{name: node-63, type: Node}, {name: node-64, type: Node}, {name: node-2, type: Node}, {name: node-1, type: Socket}, {name: numa-0, type: Node}]");
 
         assertThat(nrt.report().cells()).extracting(Report.Cell::id).containsExactly(2, 63);
     }
 
     @Test
     void anNrtWithCellsWinsOverTheCnr() {
-        assertThat(freeCpus(Cells.free(Reports.of(Manifests.view(List.of(CNR, nrt("n1", ZONE))), "n1")))).isEqualTo("6");
-        assertThat(freeCpus(Cells.free(Reports.of(Manifests.view(List.of(CNR, nrt("n1", "zones: []"))), "n1")))).isEqualTo("5 0");
+        assertThat(freeCpus(Cells.free(Reports.of(Manifests.view(List.of(CNR, nrt("n1", ZONE))), "n1"))))
+                .isEqualTo("6");
+        assertThat(freeCpus(Cells.free(Reports.of(Manifests.view(List.of(CNR, nrt("n1", "zones: []"))), "n1"))))
+                .isEqualTo("5 0");
     }
 
     @Test
     void anUnreadableNrtIsNotReplacedByTheCnr() {
-        NodeFit fit = fit(Settings.DEFAULTS, pod("p", "burstable cpu=1").build(), CNR, new Unknown("Nrt", "n1", "n1", "zones: expected a list"));
+        NodeFit fit = fit(
+                Settings.DEFAULTS,
+                pod("p", "burstable cpu=1").build(),
+                CNR,
+                new Unknown("Nrt", "n1", "n1", "zones: expected a list"));
 
         assertThat(verdict(fit)).isEqualTo("Nrt n1 cannot be read: zones: expected a list");
     }

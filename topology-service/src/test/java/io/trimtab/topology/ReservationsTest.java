@@ -26,7 +26,9 @@ class ReservationsTest {
     private static final Pod NEWCOMER = pod("new", "app cpu=1").build();
     private static final String EMPTY = "cpu=16; cpu=16";
 
-    private final Rig<TopologyRules> rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 2).put(node("n1"), report("n1", EMPTY)).start(1);
+    private final Rig<TopologyRules> rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 2)
+            .put(node("n1"), report("n1", EMPTY))
+            .start(1);
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
@@ -39,8 +41,11 @@ class ReservationsTest {
             finished                        | Succeeded | 5    | 5    | 16 16
             """)
     void withoutAFingerprintTimeDecides(String name, String phase, int boundAgo, Integer startedAgo, String free) {
-        Pod pod = pod("a", "app cpu=6").bound("n1", NOW.minusSeconds(boundAgo)).with("/status/phase", phase)
-                .with("/status/startTime", startedAgo == null ? "''" : "'" + NOW.minusSeconds(startedAgo) + "'").build();
+        Pod pod = pod("a", "app cpu=6")
+                .bound("n1", NOW.minusSeconds(boundAgo))
+                .with("/status/phase", phase)
+                .with("/status/startTime", startedAgo == null ? "''" : "'" + NOW.minusSeconds(startedAgo) + "'")
+                .build();
 
         assertThat(snapshot(pod, report("n1", EMPTY))).isEqualTo(free);
     }
@@ -48,28 +53,50 @@ class ReservationsTest {
     @Test
     void fingerprintsAreThoseOfTheExporters() {
         assertThat(Fingerprint.of(List.of())).isEqualTo("pfp0v001ef46db3751d8e999");
-        assertThat(Fingerprint.of(List.of(pod("web-1", "app").build(), pod("dpdk", "app").build(), pod("kube-proxy-x7k2p", "app").with("/metadata/namespace", "kube-system").build())))
+        assertThat(Fingerprint.of(List.of(
+                        pod("web-1", "app").build(),
+                        pod("dpdk", "app").build(),
+                        pod("kube-proxy-x7k2p", "app")
+                                .with("/metadata/namespace", "kube-system")
+                                .build())))
                 .isEqualTo("pfp0v001a91502383aab8252");
     }
 
     @Test
     void aMatchingPrefixEndsItsPodsAndHoldsTheRestHoweverOld() {
-        Pod done = pod("done", "app cpu=1").running("n1", NOW.minusSeconds(9000)).with("/status/phase", "Failed").build();
+        Pod done = pod("done", "app cpu=1")
+                .running("n1", NOW.minusSeconds(9000))
+                .with("/status/phase", "Failed")
+                .build();
         Pod first = running("z", 6, 8000);
         Pod second = running("a", 4, 7000);
 
-        assertThat(snapshot(done, first, second, report("n1", "cpu=10/16; cpu=16", first))).isEqualTo("6 16");
-        assertThat(snapshot(done, first, second, report("n1", "cpu=10/16; cpu=16", done, first))).isEqualTo("6 16");
-        assertThat(snapshot(done, first, second, report("n1", "cpu=10/16; cpu=16", second))).isEqualTo("10 16");
+        assertThat(snapshot(done, first, second, report("n1", "cpu=10/16; cpu=16", first)))
+                .isEqualTo("6 16");
+        assertThat(snapshot(done, first, second, report("n1", "cpu=10/16; cpu=16", done, first)))
+                .isEqualTo("6 16");
+        assertThat(snapshot(done, first, second, report("n1", "cpu=10/16; cpu=16", second)))
+                .isEqualTo("10 16");
     }
 
     @Test
     void aFingerprintOfExclusivePodsLeavesTheOthersOut() {
-        Pod shared = pod("shared", "burstable cpu=1").running("n1", NOW.minusSeconds(9)).build();
+        Pod shared = pod("shared", "burstable cpu=1")
+                .running("n1", NOW.minusSeconds(9))
+                .build();
         Pod pinned = running("pinned", 6, 5);
-        String attributes = "{name: nodeTopologyPodsFingerprint, value: %s}, {name: nodeTopologyPodsFingerprintMethod, value: with-exclusive-resources}";
+        String attributes =
+                "{name: nodeTopologyPodsFingerprint, value: %s}, {name: nodeTopologyPodsFingerprintMethod, value: with-exclusive-resources}";
 
-        assertThat(snapshot(shared, pinned, report("n1", "single-numa-node pod", "cpu=10/16", attributes.formatted(Fingerprint.of(List.of(pinned)))))).isEqualTo("10");
+        assertThat(snapshot(
+                        shared,
+                        pinned,
+                        report(
+                                "n1",
+                                "single-numa-node pod",
+                                "cpu=10/16",
+                                attributes.formatted(Fingerprint.of(List.of(pinned))))))
+                .isEqualTo("10");
     }
 
     @Test
@@ -83,16 +110,20 @@ class ReservationsTest {
 
     @Test
     void unboundPodsComeLastAndSpareIsKeptAndAMissTakesNothing() {
-        Pod placed = pod("a", "init cpu=9; app cpu=2").placed("n1", NOW.minusSeconds(50)).build();
+        Pod placed = pod("a", "init cpu=9; app cpu=2")
+                .placed("n1", NOW.minusSeconds(50))
+                .build();
 
-        assertThat(snapshot(placed, running("b", 10, 9), running("huge", 17, 8), report("n1", EMPTY))).isEqualTo("6 7");
+        assertThat(snapshot(placed, running("b", 10, 9), running("huge", 17, 8), report("n1", EMPTY)))
+                .isEqualTo("6 7");
     }
 
     @Test
     void aPodDoesNotCountAgainstItself() {
         Pod pod = running("a", 16, 1);
 
-        assertThat(verdict(fit(Settings.DEFAULTS, pod, pod, report("n1", "cpu=16")))).isEqualTo("[0]");
+        assertThat(verdict(fit(Settings.DEFAULTS, pod, pod, report("n1", "cpu=16"))))
+                .isEqualTo("[0]");
     }
 
     @Test
@@ -112,7 +143,9 @@ class ReservationsTest {
     @Test
     void startedPodsKeepTheirCellsWhenAnEarlierOneLeaves() {
         Pod first = start("a", 6);
-        rig.put(first, start("b", 6), start("c", 6), start("d", 6)).put(report("n1", "cpu=4/16; cpu=4/16")).delete(first);
+        rig.put(first, start("b", 6), start("c", 6), start("d", 6))
+                .put(report("n1", "cpu=4/16; cpu=4/16"))
+                .delete(first);
         assertThat(live()).isEqualTo("4 4");
 
         rig.put(report("n1", "cpu=10/16; cpu=4/16"));
@@ -124,7 +157,9 @@ class ReservationsTest {
     void anEndedReservationStaysEnded() {
         Pod first = start("a", 6);
         Pod second = start("b", 2);
-        rig.put(first, second).put(report("n1", "cpu=8/16; cpu=16", first, second)).delete(first);
+        rig.put(first, second)
+                .put(report("n1", "cpu=8/16; cpu=16", first, second))
+                .delete(first);
 
         assertThat(live()).isEqualTo("8 16");
     }
@@ -132,9 +167,15 @@ class ReservationsTest {
     @Test
     void aReportThatCountedAPodsNamesakeDoesNotEndItsReservation() {
         Pod before = start("db-0", 2);
-        rig.put(before).put(report("n1", "cpu=14/16; cpu=16", before)).advance(Duration.ofSeconds(5)).delete(before);
+        rig.put(before)
+                .put(report("n1", "cpu=14/16; cpu=16", before))
+                .advance(Duration.ofSeconds(5))
+                .delete(before);
 
-        rig.put(pod("db-0", "app cpu=12").with("/metadata/uid", "another").running("n1", rig.now()).build());
+        rig.put(pod("db-0", "app cpu=12")
+                .with("/metadata/uid", "another")
+                .running("n1", rig.now())
+                .build());
 
         assertThat(live()).isEqualTo("2 16");
     }
@@ -149,7 +190,9 @@ class ReservationsTest {
     }
 
     private static Pod running(String name, int cpus, int secondsAgo) {
-        return pod(name, "app cpu=" + cpus).running("n1", NOW.minusSeconds(secondsAgo)).build();
+        return pod(name, "app cpu=" + cpus)
+                .running("n1", NOW.minusSeconds(secondsAgo))
+                .build();
     }
 
     private Pod start(String name, int cpus) {
@@ -161,9 +204,14 @@ class ReservationsTest {
     }
 
     private String live() {
-        return rig.engine(0).call(rules -> {
-            Nodes nodes = rules.nodes();
-            return freeCpus(nodes.get("n1", rig.now()).freeFor(Applicant.of(NEWCOMER, nodes.config, nodes.view)));
-        }, rig.now()).orElseThrow();
+        return rig.engine(0)
+                .call(
+                        rules -> {
+                            Nodes nodes = rules.nodes();
+                            return freeCpus(nodes.get("n1", rig.now())
+                                    .freeFor(Applicant.of(NEWCOMER, nodes.config, nodes.view)));
+                        },
+                        rig.now())
+                .orElseThrow();
     }
 }

@@ -39,10 +39,20 @@ class ScoringTest {
             no cells cover it               | LeastNUMANodes     |       | none container             | cpu=2; cpu=1                        | app cpu=4            | 0
             no needs                        | LeastNUMANodes     |       | none container             | cpu=2; cpu=1                        | app cpu=500m         | 100
             """)
-    void scores(String name, String strategy, String weights, String manager, String cells, String containers, int expected) {
-        Settings settings = settings("topology.scoring.strategy=" + strategy, "topology.scoring.weights=" + Objects.toString(weights, ""));
+    void scores(
+            String name,
+            String strategy,
+            String weights,
+            String manager,
+            String cells,
+            String containers,
+            int expected) {
+        Settings settings = settings(
+                "topology.scoring.strategy=" + strategy, "topology.scoring.weights=" + Objects.toString(weights, ""));
 
-        assertThat(fit(settings, pod("p", containers).build(), report("n1", manager, cells, "")).score()).isEqualTo(expected);
+        assertThat(fit(settings, pod("p", containers).build(), report("n1", manager, cells, ""))
+                        .score())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest(name = "{0} CPUs free in the near cell")
@@ -54,12 +64,19 @@ class ScoringTest {
                   {name: node-1, type: Node, resources: [{name: cpu, allocatable: 4}]},
                   {name: node-2, type: Node, resources: [{name: cpu, allocatable: %d}], costs: [{name: node-0, value: 11}]}]""".formatted(near));
 
-        assertThat(fit(settings("topology.scoring.strategy=LeastNUMANodes"), pod("p", "app cpu=6").build(), nrt).score()).isEqualTo(expected);
+        assertThat(fit(
+                                settings("topology.scoring.strategy=LeastNUMANodes"),
+                                pod("p", "app cpu=6").build(),
+                                nrt)
+                        .score())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"cpu", "cpu:0", "cpu:1.5", ":3"})
     void badWeightsNameTheSetting(String weights) {
-        assertThatThrownBy(() -> TopologyService.from(settings("topology.scoring.weights=" + weights))).isInstanceOf(BadInputException.class).hasMessageContaining("trimtab.topology.scoring.weights");
+        assertThatThrownBy(() -> TopologyService.from(settings("topology.scoring.weights=" + weights)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("trimtab.topology.scoring.weights");
     }
 }

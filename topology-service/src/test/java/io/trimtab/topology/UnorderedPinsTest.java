@@ -16,7 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UnorderedPinsTest {
-    private static final Pod POD = Manifests.object(Pod.class,
+    private static final Pod POD = Manifests.object(
+            Pod.class,
             "{kind: Pod, metadata: {namespace: kube-system, name: dns, uid: a1}, spec: {nodeName: w1}, status: {phase: Running, qosClass: BestEffort}}");
     private static final NodeFacts REPORT = Manifests.object(NodeFacts.class, """
             {apiVersion: trimtab.io/v1, kind: NodeFacts, metadata: {name: w1}, spec: {cpuManagerPolicy: static, reservedCpus: '0',
@@ -24,15 +25,26 @@ class UnorderedPinsTest {
             """);
 
     @ParameterizedTest
-    @CsvSource({"true, kube-system, true, PinPod", "false, kube-system, true, UnpinPod", "true, other, true, UnpinPod", "true, kube-system, false, UnpinPod"})
+    @CsvSource({
+        "true, kube-system, true, PinPod",
+        "false, kube-system, true, UnpinPod",
+        "true, other, true, UnpinPod",
+        "true, kube-system, false, UnpinPod"
+    })
     void settlesAPinThatOnlyItsAgentRemembers(String pin, String namespaces, boolean podRuns, String type) {
         Settings settings = Settings.DEFAULTS.with(Platform.PIN, pin).with(Platform.NAMESPACES, namespaces);
         for (boolean reportedBeforeStart : List.of(true, false)) {
-            var rig = new Rig<>(TopologyService.from(settings), settings, 2).put(Manifests.objects("{kind: Namespace, metadata: {name: kube-system}}"));
-            rig.put(podRuns ? List.of(POD) : List.of()).put(reportedBeforeStart ? List.of(REPORT) : List.of()).start(1).put(REPORT);
+            var rig = new Rig<>(TopologyService.from(settings), settings, 2)
+                    .put(Manifests.objects("{kind: Namespace, metadata: {name: kube-system}}"));
+            rig.put(podRuns ? List.of(POD) : List.of())
+                    .put(reportedBeforeStart ? List.of(REPORT) : List.of())
+                    .start(1)
+                    .put(REPORT);
 
             List<Order> orders = rig.takeOrders();
-            assertThat(orders).extracting(order -> order.action().command().type()).containsExactly(type);
+            assertThat(orders)
+                    .extracting(order -> order.action().command().type())
+                    .containsExactly(type);
 
             rig.answer(orders.get(0), Verdict.Result.APPLIED, "Applied").advance(Duration.ofSeconds(20));
             assertThat(rig.takeOrders()).isEmpty();

@@ -47,8 +47,7 @@ final class Admission {
         long allowed = width > 1 && needs.stream().anyMatch(Need::isMemory) ? cellsWithUntouchedMemory() : -1L;
         long set = CellSearch.first(before, needs, width, cells -> (tied & ~cells) == 0 && (cells & ~allowed) == 0);
         if (set == 0) {
-            return new Fit.Miss(
-                    unit.noRoom(), () -> new Shortfall(unit, before, width, tied).explain());
+            return new Fit.Miss(unit.noRoom(), () -> new Shortfall(unit, before, width, tied).explain());
         }
         take(unit, set, needs);
         return null;

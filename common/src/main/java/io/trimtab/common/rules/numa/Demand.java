@@ -19,7 +19,13 @@ import java.util.function.Function;
  * @param leavesSpare whether an init container may leave CPUs or devices that tie later containers to its cells
  * @param containers in the order in which the kubelet admits them
  */
-public record Demand(boolean guaranteed, boolean wholeCpus, boolean leavesSpare, List<String> requested, Unit pod, List<Unit> containers) {
+public record Demand(
+        boolean guaranteed,
+        boolean wholeCpus,
+        boolean leavesSpare,
+        List<String> requested,
+        Unit pod,
+        List<Unit> containers) {
     /** The extended resource that only routes a pod to the extender. No node offers it. */
     public static final String MARKER = "trimtab.io/numa";
 
@@ -71,7 +77,8 @@ public record Demand(boolean guaranteed, boolean wholeCpus, boolean leavesSpare,
                 .toList();
         boolean wholeCpus = guaranteed
                 && containers.stream().anyMatch(unit -> isWhole(unit.requests().getOrDefault(Resources.CPU, 1L)));
-        boolean leavesSpare = containers.stream().anyMatch(unit -> unit.ends() && !unit.aligned().stream().allMatch(Need::isMemory));
+        boolean leavesSpare = containers.stream()
+                .anyMatch(unit -> unit.ends() && !unit.aligned().stream().allMatch(Need::isMemory));
         return new Demand(guaranteed, wholeCpus, leavesSpare, requested, sum, List.copyOf(containers));
     }
 
@@ -101,7 +108,9 @@ public record Demand(boolean guaranteed, boolean wholeCpus, boolean leavesSpare,
     }
 
     private static Unit unit(String label, boolean ends, Map<String, Long> requests, Map<String, Long> aligned) {
-        return new Unit(label, "no NUMA room for " + label,
+        return new Unit(
+                label,
+                "no NUMA room for " + label,
                 ends,
                 Collections.unmodifiableMap(requests),
                 aligned.entrySet().stream()

@@ -74,7 +74,9 @@ public record NumaFilter(boolean refuseUnaligned, boolean starlingx) {
             if ((asOne || !demand.leavesSpare()) && free.oneHolds(demand.pod())) {
                 return null;
             }
-            Demand.Unit first = asOne || demand.containers().isEmpty() ? demand.pod() : demand.containers().get(0);
+            Demand.Unit first = asOne || demand.containers().isEmpty()
+                    ? demand.pod()
+                    : demand.containers().get(0);
             if (!free.oneHolds(first)) {
                 return first.noRoom();
             }

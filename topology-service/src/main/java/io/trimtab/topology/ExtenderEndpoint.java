@@ -8,6 +8,7 @@ import jakarta.servlet.ServletRegistration;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Optional;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,16 +18,18 @@ import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServer;
 import org.springframework.boot.web.server.WebServerException;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.env.Environment;
 
 /** Puts the extender on the main port, or on a server of its own that has no other route, which a NetworkPolicy can guard. */
-final class ExtenderEndpoint implements SmartLifecycle {
+final class ExtenderEndpoint implements SmartLifecycle, WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
     static final String PATH = "/extender";
 
     private static final Logger LOG = LoggerFactory.getLogger(ExtenderEndpoint.class);
     private static final String BUNDLE = "extender";
+    private static final int MOST_DISCARDED = 512 << 20;
 
     private final Environment environment;
     private final int ownPort;
@@ -70,11 +73,19 @@ final class ExtenderEndpoint implements SmartLifecycle {
     }
 
     @Override
+    public void customize(TomcatServletWebServerFactory mainServer) {
+        if (ownPort == 0) {
+            discardRefusedBodies(mainServer);
+        }
+    }
+
+    @Override
     public void start() {
         if (ownPort == 0) {
             return;
         }
         var factory = new TomcatServletWebServerFactory(ownPort);
+        discardRefusedBodies(factory);
         if (tls != null) {
             Ssl ssl = Ssl.forBundle(BUNDLE);
             ssl.setClientAuth(Ssl.ClientAuth.NEED);
@@ -114,6 +125,11 @@ final class ExtenderEndpoint implements SmartLifecycle {
     @Override
     public int getPhase() {
         return DEFAULT_PHASE - 1;
+    }
+
+    /** Many clients read no answer until they have sent everything, and would see a broken pipe in place of a 413. */
+    private static void discardRefusedBodies(TomcatServletWebServerFactory factory) {
+        factory.addConnectorCustomizers(connector -> ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxSwallowSize(MOST_DISCARDED));
     }
 
     private InetAddress listenAddress() throws UnknownHostException {

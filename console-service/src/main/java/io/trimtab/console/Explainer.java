@@ -17,7 +17,6 @@ import io.trimtab.console.api.Subject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -58,7 +57,9 @@ final class Explainer {
         Predicate<Subject> isOwn =
                 subject -> subject.kind().equals(kind) && subject.name().equals(name);
 
-        List<Step> steps = Timeline.of(knowledge.history(), entry -> isOwn.test(entry.step().target()) || sort.alsoShows().test(entry));
+        List<Step> steps = Timeline.of(
+                knowledge.history(),
+                entry -> isOwn.test(entry.step().target()) || sort.alsoShows().test(entry));
         List<Explanation.Hold> holds = found.holds.stream()
                 .sorted(Comparator.comparing(Held::since).reversed().thenComparing(Held::id))
                 .limit(MOST_HOLDS)

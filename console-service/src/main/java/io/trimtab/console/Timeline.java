@@ -12,7 +12,11 @@ final class Timeline {
     private Timeline() {}
 
     static List<Step> of(History history, Predicate<Entry> wanted) {
-        return fold(history.entries().filter(wanted).sorted(Entry.NEWEST_FIRST).map(Entry::step).toList());
+        return fold(history.entries()
+                .filter(wanted)
+                .sorted(Entry.NEWEST_FIRST)
+                .map(Entry::step)
+                .toList());
     }
 
     /** A refusal that is retried for days is one step, and so leaves room for the others. */

@@ -34,23 +34,32 @@ class ExplainTest {
         cluster.awaitReady("shop", "", 2);
         bed.vpaAdmission();
         TestTrimtab others = bed.start("watcher,updater,actuator");
-        console = others.replica("console").set("trimtab.safety.max-staleness=8s").start();
+        console =
+                others.replica("console").set("trimtab.safety.max-staleness=8s").start();
         String firstUid = json("pod", "shop/db-0").get("uid").asString();
-        assertThat(text("pod", "shop/db-0")).contains("Nothing is held", "No VPA targets it", "No heartbeat from health, topology");
+        assertThat(text("pod", "shop/db-0"))
+                .contains("Nothing is held", "No VPA targets it", "No heartbeat from health, topology");
 
-        cluster.apply(vpa(db).mode("Recreate").minReplicas(1).recommends("cpu=500m"), vpa(lone).mode("Recreate").recommends("cpu=500m"));
+        cluster.apply(
+                vpa(db).mode("Recreate").minReplicas(1).recommends("cpu=500m"),
+                vpa(lone).mode("Recreate").recommends("cpu=500m"));
 
-        eventually(() -> assertThat(text("pod", "shop/db-0")).contains("EvictPod", "applied", "[earlier pod, uid " + firstUid + "]", "WithinRange"));
-        eventually(() -> assertThat(json("vpa", "shop/lone").at("/holds/0/reason").asString("")).isEqualTo("TooFewReplicas"));
+        eventually(() -> assertThat(text("pod", "shop/db-0"))
+                .contains("EvictPod", "applied", "[earlier pod, uid " + firstUid + "]", "WithinRange"));
+        eventually(
+                () -> assertThat(json("vpa", "shop/lone").at("/holds/0/reason").asString(""))
+                        .isEqualTo("TooFewReplicas"));
         assertThat(text("pod", "shop/lone-0")).contains("Held by updater (TooFewReplicas)", "OutsideRange");
 
         cluster.apply(db.replicas(0));
         console.restart();
-        eventually(() -> assertThat(json("pod", "shop/db-0").get("state").asString()).isEqualTo("gone"));
+        eventually(() ->
+                assertThat(json("pod", "shop/db-0").get("state").asString()).isEqualTo("gone"));
         assertThat(text("pod", "shop/db-0")).contains("It was evicted by updater", "100m");
 
         others.close();
-        eventually(() -> assertThat(text("node", "n1")).contains("status: Ready", "is the watcher running?", "NoNodeFacts"));
+        eventually(() ->
+                assertThat(text("node", "n1")).contains("status: Ready", "is the watcher running?", "NoNodeFacts"));
         assertThat(console.get("/").body()).contains("ViewNotCurrent", "shop/db-0");
     }
 
@@ -66,7 +75,17 @@ class ExplainTest {
     private String explain(String kind, String name, String format) {
         var out = new StringWriter();
         var err = new StringWriter();
-        int status = Trimtab.execute(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(err), "explain", kind, name, "--url", console.url(), "-o", format);
+        int status = Trimtab.execute(
+                InputStream.nullInputStream(),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                "explain",
+                kind,
+                name,
+                "--url",
+                console.url(),
+                "-o",
+                format);
         assertThat(status).as(err.toString()).isZero();
         return out.toString();
     }

@@ -67,7 +67,9 @@ public final class Rig<R extends Rules> {
         for (int i = 0; i < count; i++) {
             int index = i;
             var replica = new Replica();
-            int partitions = service.scaling() == Service.Scaling.READ_ONLY ? 0 : service.memory().partitions(bus.shards()).size();
+            int partitions = service.scaling() == Service.Scaling.READ_ONLY
+                    ? 0
+                    : service.memory().partitions(bus.shards()).size();
             replica.engine.assign(
                     IntStream.range(0, partitions)
                             .filter(partition -> partition % count == index)

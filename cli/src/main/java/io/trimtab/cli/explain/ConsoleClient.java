@@ -33,13 +33,17 @@ final class ConsoleClient {
         base = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
         if (!isPlain(base)) {
             // Not repeated here, since it may hold a password.
-            throw new BadInputException("--url takes an http or https address with no user, query or fragment, as in http://127.0.0.1:8080.");
+            throw new BadInputException(
+                    "--url takes an http or https address with no user, query or fragment, as in http://127.0.0.1:8080.");
         }
     }
 
     Answer explain(String kind, String name) {
         try {
-            var connection = (HttpURLConnection) URI.create(base + Explanation.PATH + kind + "?name=" + URLEncoder.encode(name, StandardCharsets.UTF_8)).toURL().openConnection();
+            var connection = (HttpURLConnection) URI.create(
+                            base + Explanation.PATH + kind + "?name=" + URLEncoder.encode(name, StandardCharsets.UTF_8))
+                    .toURL()
+                    .openConnection();
             connection.setConnectTimeout((int) TO_CONNECT.toMillis());
             connection.setReadTimeout((int) TO_ANSWER.toMillis());
             connection.setRequestProperty("Accept", "application/json");
@@ -52,7 +56,10 @@ final class ConsoleClient {
             }
         } catch (IOException failure) {
             String cause = failure instanceof UnknownHostException ? "unknown host" : Text.cause(failure);
-            throw new BadInputException("Cannot reach Trimtab at %s (%s). Start `trimtab run`, or forward the console's port, and give its --url.".formatted(base, cause), failure);
+            throw new BadInputException(
+                    "Cannot reach Trimtab at %s (%s). Start `trimtab run`, or forward the console's port, and give its --url."
+                            .formatted(base, cause),
+                    failure);
         }
     }
 
@@ -69,14 +76,19 @@ final class ConsoleClient {
     }
 
     private BadInputException notAConsole(String symptom) {
-        return new BadInputException("%s %s. Give the --url of a Trimtab that runs the console service.".formatted(base, symptom));
+        return new BadInputException(
+                "%s %s. Give the --url of a Trimtab that runs the console service.".formatted(base, symptom));
     }
 
     private static boolean isPlain(String url) {
         try {
             var uri = new URI(url);
-            return Set.of("http", "https").contains(String.valueOf(uri.getScheme())) && uri.getHost() != null && uri.getPort() <= 65_535
-                    && uri.getUserInfo() == null && uri.getQuery() == null && uri.getFragment() == null;
+            return Set.of("http", "https").contains(String.valueOf(uri.getScheme()))
+                    && uri.getHost() != null
+                    && uri.getPort() <= 65_535
+                    && uri.getUserInfo() == null
+                    && uri.getQuery() == null
+                    && uri.getFragment() == null;
         } catch (URISyntaxException malformed) {
             return false;
         }

@@ -3,13 +3,13 @@ package io.trimtab.cli.explain;
 import io.trimtab.cli.frame.Table;
 import io.trimtab.common.Text;
 import io.trimtab.common.action.Verdict;
+import io.trimtab.console.api.Amounts;
 import io.trimtab.console.api.Explanation;
 import io.trimtab.console.api.Explanation.Hold;
 import io.trimtab.console.api.Explanation.Outcome;
 import io.trimtab.console.api.Explanation.Size;
 import io.trimtab.console.api.Explanation.Step;
 import io.trimtab.console.api.Subject;
-import io.trimtab.console.api.Amounts;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,9 @@ record ExplanationText(Explanation told, PrintWriter out) {
     private static final int MOST_STEPS = 20;
 
     void print() {
-        String details = told.details().entrySet().stream().map(detail -> detail.getKey() + ": " + detail.getValue()).collect(Collectors.joining(", "));
+        String details = told.details().entrySet().stream()
+                .map(detail -> detail.getKey() + ": " + detail.getValue())
+                .collect(Collectors.joining(", "));
         line(told.kind() + " " + told.name() + (details.isEmpty() ? "" : " (" + details + ")"));
         line(told.summary());
         holds();
@@ -39,18 +41,28 @@ record ExplanationText(Explanation told, PrintWriter out) {
     private void holds() {
         var table = new Table("HELD SINCE", "SERVICE", "REASON", "WHY");
         for (Hold hold : told.holds()) {
-            table.row(time(hold.since()), hold.service(), hold.reason(), whose(hold.target()) + hold.message() + future("; until ", hold.until()));
+            table.row(
+                    time(hold.since()),
+                    hold.service(),
+                    hold.reason(),
+                    whose(hold.target()) + hold.message() + future("; until ", hold.until()));
         }
         section(table, told.holds());
         more(told.moreHolds(), "more holds stand");
     }
 
     private void timeline() {
-        var steps = new ArrayList<>(told.timeline().subList(0, Math.min(MOST_STEPS, told.timeline().size())));
+        var steps = new ArrayList<>(
+                told.timeline().subList(0, Math.min(MOST_STEPS, told.timeline().size())));
         Collections.reverse(steps);
         var table = new Table("TIME", "SERVICE", "ACTION", "RESULT", "WHY");
         for (Step step : steps) {
-            table.row(time(step.outcome().at()), step.service(), step.type(), step.outcome().result() + (step.times() == 1 ? "" : " x" + step.times()), why(step));
+            table.row(
+                    time(step.outcome().at()),
+                    step.service(),
+                    step.type(),
+                    step.outcome().result() + (step.times() == 1 ? "" : " x" + step.times()),
+                    why(step));
         }
         section(table, steps);
         more(told.timeline().size() - steps.size() + told.moreSteps(), "older steps are in the console");
@@ -58,17 +70,32 @@ record ExplanationText(Explanation told, PrintWriter out) {
 
     private String why(Step step) {
         Outcome outcome = step.outcome();
-        String decision = whose(step.target()) + step.reason() + ": " + step.message() + (step.change().isEmpty() ? "" : " (" + step.change() + ")");
-        boolean done = outcome.result().equals(Verdict.Result.APPLIED.label()) || outcome.result().equals(Verdict.Result.DRY_RUN.label());
-        return done ? decision : "%s; but %s: %s%s".formatted(decision, outcome.reason(), outcome.message(), future("; next try ", outcome.retryAt()));
+        String decision = whose(step.target()) + step.reason() + ": " + step.message()
+                + (step.change().isEmpty() ? "" : " (" + step.change() + ")");
+        boolean done = outcome.result().equals(Verdict.Result.APPLIED.label())
+                || outcome.result().equals(Verdict.Result.DRY_RUN.label());
+        return done
+                ? decision
+                : "%s; but %s: %s%s"
+                        .formatted(
+                                decision,
+                                outcome.reason(),
+                                outcome.message(),
+                                future("; next try ", outcome.retryAt()));
     }
 
     private void sizes() {
         var table = new Table("CONTAINER", "RESOURCE", "PODS", "REQUEST", "LOWER", "TARGET", "UPPER");
         for (Size size : told.sizes()) {
             String resource = size.resource();
-            table.row(size.container(), resource, Integer.toString(size.pods()), Amounts.text(resource, size.request()),
-                    Amounts.text(resource, size.lowerBound()), Amounts.text(resource, size.target()), Amounts.text(resource, size.upperBound()));
+            table.row(
+                    size.container(),
+                    resource,
+                    Integer.toString(size.pods()),
+                    Amounts.text(resource, size.request()),
+                    Amounts.text(resource, size.lowerBound()),
+                    Amounts.text(resource, size.target()),
+                    Amounts.text(resource, size.upperBound()));
         }
         section(table, told.sizes());
     }
@@ -76,9 +103,18 @@ record ExplanationText(Explanation told, PrintWriter out) {
     private void cells() {
         var table = new Table("NUMA CELL", "FREE");
         for (Explanation.Cell cell : told.cells()) {
-            table.row(Integer.toString(cell.id()), new TreeMap<>(cell.allocatable()).entrySet().stream()
-                    .map(all -> "%s %s of %s".formatted(all.getKey(), Amounts.text(all.getKey(), cell.free().getOrDefault(all.getKey(), 0L)), Amounts.text(all.getKey(), all.getValue())))
-                    .collect(Collectors.joining(", ")));
+            table.row(
+                    Integer.toString(cell.id()),
+                    new TreeMap<>(cell.allocatable())
+                            .entrySet().stream()
+                                    .map(all -> "%s %s of %s"
+                                            .formatted(
+                                                    all.getKey(),
+                                                    Amounts.text(
+                                                            all.getKey(),
+                                                            cell.free().getOrDefault(all.getKey(), 0L)),
+                                                    Amounts.text(all.getKey(), all.getValue())))
+                                    .collect(Collectors.joining(", ")));
         }
         section(table, told.cells());
     }
@@ -94,7 +130,9 @@ record ExplanationText(Explanation told, PrintWriter out) {
         if (!target.kind().equals(told.kind()) || !target.name().equals(told.name())) {
             return "[%s %s] ".formatted(target.kind(), target.name());
         }
-        return told.uid() == null || target.uid().equals(told.uid()) ? "" : "[earlier %s, uid %s] ".formatted(target.kind(), target.uid());
+        return told.uid() == null || target.uid().equals(told.uid())
+                ? ""
+                : "[earlier %s, uid %s] ".formatted(target.kind(), target.uid());
     }
 
     private String future(String lead, @Nullable Instant end) {

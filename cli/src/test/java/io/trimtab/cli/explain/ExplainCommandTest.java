@@ -43,11 +43,12 @@ class ExplainCommandTest {
     @BeforeEach
     void serve() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        Map.of("/api/v1/explain/pod", ANSWER, "/other/", "<html>").forEach((path, body) -> server.createContext(path, exchange -> {
-            exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(body.getBytes(StandardCharsets.UTF_8));
-            exchange.close();
-        }));
+        Map.of("/api/v1/explain/pod", ANSWER, "/other/", "<html>")
+                .forEach((path, body) -> server.createContext(path, exchange -> {
+                    exchange.sendResponseHeaders(200, 0);
+                    exchange.getResponseBody().write(body.getBytes(StandardCharsets.UTF_8));
+                    exchange.close();
+                }));
         server.start();
         url = "http://127.0.0.1:" + server.getAddress().getPort();
     }
@@ -107,6 +108,10 @@ class ExplainCommandTest {
     }
 
     private int explain(String... args) {
-        return Trimtab.execute(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(err), Stream.concat(Stream.of("explain"), Stream.of(args)).toArray(String[]::new));
+        return Trimtab.execute(
+                InputStream.nullInputStream(),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Stream.concat(Stream.of("explain"), Stream.of(args)).toArray(String[]::new));
     }
 }

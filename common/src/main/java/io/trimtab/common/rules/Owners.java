@@ -20,9 +20,12 @@ import org.jspecify.annotations.Nullable;
 public record Owners(View view) {
     private static final Index<Pod> PODS_BY_OWNER = new Index<>(Kinds.POD, pod -> id(pod.namespace(), pod.owner()));
     /** A chain ends at the first custom kind, so only built-in kinds lie below a top owner. */
-    private static final Index<Workload> BUILT_IN_BY_OWNER = new Index<>(Kinds.WORKLOAD, workload -> isBuiltIn(workload.kind()) ? id(workload.namespace(), workload.owner()) : null);
+    private static final Index<Workload> BUILT_IN_BY_OWNER = new Index<>(
+            Kinds.WORKLOAD, workload -> isBuiltIn(workload.kind()) ? id(workload.namespace(), workload.owner()) : null);
+
     private static final Index<Vpa> VPAS_BY_TARGET = new Index<>(Kinds.VPA, vpa -> id(vpa.namespace(), vpa.target()));
-    private static final Index<Api> SCALABLE_APIS = new Index<>(Kinds.API, api -> api.scale() == null ? null : api.group() + "/" + api.kind());
+    private static final Index<Api> SCALABLE_APIS =
+            new Index<>(Kinds.API, api -> api.scale() == null ? null : api.group() + "/" + api.kind());
 
     /** The id of the workload that a reference names. */
     public static @Nullable String id(String namespace, @Nullable Owner owner) {
@@ -45,7 +48,9 @@ public record Owners(View view) {
 
     /** Whether a chain of owners goes on to this one: it is built in, or has {@code /scale}. */
     public boolean counts(String namespace, Owner owner) {
-        return isBuiltIn(owner.kind()) || find(namespace, owner) != null || !view.find(SCALABLE_APIS, owner.group() + "/" + owner.kind()).isEmpty();
+        return isBuiltIn(owner.kind())
+                || find(namespace, owner) != null
+                || !view.find(SCALABLE_APIS, owner.group() + "/" + owner.kind()).isEmpty();
     }
 
     /** The references from this one upwards, as far as they can be followed. A cycle ends with its first repeat. */
@@ -69,7 +74,10 @@ public record Owners(View view) {
     public List<Workload> family(Workload top) {
         var family = new ArrayList<>(List.of(top));
         for (int i = 0; i < family.size(); i++) {
-            children(family.get(i).id()).stream().filter(child -> !child.equals(top)).sorted(Comparator.comparing(Workload::id)).forEach(family::add);
+            children(family.get(i).id()).stream()
+                    .filter(child -> !child.equals(top))
+                    .sorted(Comparator.comparing(Workload::id))
+                    .forEach(family::add);
         }
         return family;
     }
@@ -84,6 +92,8 @@ public record Owners(View view) {
 
     /** The VPAs that target this owner or one above it. At most one of them controls the pods below. */
     public List<Vpa> vpasAbove(String namespace, @Nullable Owner owner) {
-        return chain(namespace, owner).stream().flatMap(link -> vpasOn(id(namespace, link)).stream()).toList();
+        return chain(namespace, owner).stream()
+                .flatMap(link -> vpasOn(id(namespace, link)).stream())
+                .toList();
     }
 }

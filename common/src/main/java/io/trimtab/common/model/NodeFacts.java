@@ -102,6 +102,9 @@ public record NodeFacts(String node, Spec spec) implements Stored {
             unusableModels = shared(unusableModels);
             features = shared(features);
             machineTypes = shared(machineTypes);
+            launchSecurity = shared(launchSecurity);
+            emulatedArchs = shared(emulatedArchs);
+            hyperv = hyperv == null ? null : shared(hyperv);
         }
     }
 

@@ -45,14 +45,19 @@ class AgentTest {
         FakeHost host = FakeHost.in(dir.resolve("host"));
         host.startPod(PIN.uid());
         try (var broker = new WipeableBroker(dir.resolve("kafka"), Map.of("auto.create.topics.enable", "true"))) {
-            Settings settings = Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, broker.bootstrapServers())
+            Settings settings = Settings.DEFAULTS
+                    .with(KafkaSettings.BOOTSTRAP_SERVERS, broker.bootstrapServers())
                     .with(KafkaSettings.PARTITIONS, "1")
                     .with(AgentSettings.REPAIR_INTERVAL, "200ms");
             var kafka = new KafkaSettings(settings);
-            try (var agent = new Agent("w1", new Host(host.root(), host.root(), "kubelet.yaml"), settings, Clock.systemUTC())) {
+            try (var agent =
+                    new Agent("w1", new Host(host.root(), host.root(), "kubelet.yaml"), settings, Clock.systemUTC())) {
                 agent.start();
                 try (Bus bus = creatingTopics(kafka)) {
-                    bus.send(List.of(Message.of(Topic.PINS, Kinds.PIN, "w1", PIN), Message.of(Topic.PINS, Kinds.PIN, "w2", new Pin("w2", "a/b", "b2", "b2", "BestEffort", "3"))));
+                    bus.send(List.of(
+                            Message.of(Topic.PINS, Kinds.PIN, "w1", PIN),
+                            Message.of(
+                                    Topic.PINS, Kinds.PIN, "w2", new Pin("w2", "a/b", "b2", "b2", "BestEffort", "3"))));
                     awaitReport(bus, "Pinned");
                     assertThat(host.cpusOf(PIN.uid())).isEqualTo(PIN.cpus());
 
@@ -67,7 +72,11 @@ class AgentTest {
                 broker.start();
                 eventually(() -> assertThat(agent.problem().orElse("")).contains("creates none"));
                 try (Admin admin = Admin.create(kafka.adminProperties("test"))) {
-                    throughout(Duration.ofSeconds(1), () -> assertThat(BusException.await(admin.listTopics().names())).isEmpty());
+                    throughout(
+                            Duration.ofSeconds(1),
+                            () -> assertThat(BusException.await(
+                                            admin.listTopics().names()))
+                                    .isEmpty());
                 }
                 assertThat(agent.isLive()).isTrue();
 
@@ -90,7 +99,9 @@ class AgentTest {
 
     private static void emptyFacts(Bus bus) {
         try (Admin admin = Admin.create(bus.settings().adminProperties("test"))) {
-            BusException.await(admin.deleteRecords(Map.of(bus.settings().topicPartition(FACTS), RecordsToDelete.beforeOffset(-1))).all());
+            BusException.await(
+                    admin.deleteRecords(Map.of(bus.settings().topicPartition(FACTS), RecordsToDelete.beforeOffset(-1)))
+                            .all());
         }
     }
 
@@ -102,7 +113,8 @@ class AgentTest {
             eventually(() -> {
                 published.addAll(feed.poll(Duration.ofMillis(200)));
                 assertThat(published).isNotEmpty();
-                NodeFacts latest = Codec.decode(Kinds.NODE_FACTS, published.get(published.size() - 1).value());
+                NodeFacts latest = Codec.decode(
+                        Kinds.NODE_FACTS, published.get(published.size() - 1).value());
                 assertThat(latest.spec().pins()).extracting(PinStatus::state).containsExactly(states);
             });
         }

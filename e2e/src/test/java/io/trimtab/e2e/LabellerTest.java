@@ -53,8 +53,15 @@ class LabellerTest {
     static void start() {
         broker = bed.closing(new WipeableBroker(bed.dir().resolve("kafka"), Map.of()));
         host = FakeHost.in(bed.dir().resolve("host"));
-        bed.cluster().apply(Manifests.node(NODE).label("cpu-model.node.kubevirt.io/Skylake-Server", "true").label("team", "storage"));
-        trimtab = bed.trimtab("watcher,labeller,topology,actuator").set("trimtab.platform.pin=true", "trimtab.platform.namespaces=infra", "trimtab.kafka.bootstrap-servers=" + broker.bootstrapServers());
+        bed.cluster()
+                .apply(Manifests.node(NODE)
+                        .label("cpu-model.node.kubevirt.io/Skylake-Server", "true")
+                        .label("team", "storage"));
+        trimtab = bed.trimtab("watcher,labeller,topology,actuator")
+                .set(
+                        "trimtab.platform.pin=true",
+                        "trimtab.platform.namespaces=infra",
+                        "trimtab.kafka.bootstrap-servers=" + broker.bootstrapServers());
         agent = startAgent();
         trimtab.start();
         eventually(() -> assertThat(labels()).containsKey(SMT));
@@ -64,10 +71,25 @@ class LabellerTest {
     @Order(1)
     void labelsTheNodeInOneWriteOfItsOwnKeys() {
         assertThat(labels())
-                .containsAllEntriesOf(Map.of(SMT, "true", "trimtab.io/cpu-flag.vmx", "true", WESTMERE, "true", "cpu-vendor.node.kubevirt.io/Intel", "true", "team", "storage"))
+                .containsAllEntriesOf(Map.of(
+                        SMT,
+                        "true",
+                        "trimtab.io/cpu-flag.vmx",
+                        "true",
+                        WESTMERE,
+                        "true",
+                        "cpu-vendor.node.kubevirt.io/Intel",
+                        "true",
+                        "team",
+                        "storage"))
                 .doesNotContainKey("cpu-model.node.kubevirt.io/Skylake-Server");
-        eventually(() -> assertThat(bed.audit().changedSince(Instant.EPOCH, "nodes")).containsExactly(NODE));
-        assertThat(nodeWrites(Instant.EPOCH)).allSatisfy(write -> assertThat(write.body().at("/metadata/labels").propertyNames()).isNotEmpty().allMatch(OwnedLabels::ownsLabel));
+        eventually(() ->
+                assertThat(bed.audit().changedSince(Instant.EPOCH, "nodes")).containsExactly(NODE));
+        assertThat(nodeWrites(Instant.EPOCH))
+                .allSatisfy(
+                        write -> assertThat(write.body().at("/metadata/labels").propertyNames())
+                                .isNotEmpty()
+                                .allMatch(OwnedLabels::ownsLabel));
     }
 
     /** The agent's interval is 3 minutes, longer than any wait here. */
@@ -101,9 +123,13 @@ class LabellerTest {
     @Test
     @Order(4)
     void followsTheKubeVirtObjectAndWarnsOnceOfAnObsoleteHostModel() {
-        bed.cluster().apply(Manifests.object(ApiResource.KUBEVIRTS, "virt", "kubevirt").set("/spec/configuration/obsoleteCPUModels", Map.of("Broadwell", true)));
+        bed.cluster()
+                .apply(Manifests.object(ApiResource.KUBEVIRTS, "virt", "kubevirt")
+                        .set("/spec/configuration/obsoleteCPUModels", Map.of("Broadwell", true)));
 
-        eventually(() -> assertThat(labels()).containsKey("node-labeller.kubevirt.io/obsolete-host-model").doesNotContainKey("cpu-model.node.kubevirt.io/Broadwell"));
+        eventually(() -> assertThat(labels())
+                .containsKey("node-labeller.kubevirt.io/obsolete-host-model")
+                .doesNotContainKey("cpu-model.node.kubevirt.io/Broadwell"));
         eventually(() -> assertThat(bed.audit().writesSince(Instant.EPOCH))
                 .filteredOn(write -> write.body().path("reason").asString("").equals("HostModelIsObsolete"))
                 .singleElement()
@@ -126,7 +152,8 @@ class LabellerTest {
     void writesNothingOnceTheAgentAndKafkasDataAreGone() throws IOException {
         String kept = startPod(Manifests.pod("infra", "dns"));
         String lapsed = startPod(Manifests.pod("shop", "proxy").podLabel(PLATFORM, "platform"));
-        eventually(() -> assertThat(List.of(host.cpusOf(kept), host.cpusOf(lapsed))).containsOnly(FakeHost.RESERVED_CPUS));
+        eventually(() ->
+                assertThat(List.of(host.cpusOf(kept), host.cpusOf(lapsed))).containsOnly(FakeHost.RESERVED_CPUS));
         Map<String, String> before = labels();
         Instant start = Instant.now();
         agent.close();
@@ -151,15 +178,30 @@ class LabellerTest {
 
     /** Returns its UID. */
     private static String startPod(PodManifest pod) {
-        String uid = bed.cluster().apply(pod.onNode(NODE).json()).at("/metadata/uid").asString();
+        String uid =
+                bed.cluster().apply(pod.onNode(NODE).json()).at("/metadata/uid").asString();
         host.startPod(uid);
         return uid;
     }
 
     private static ChildProcess startAgent() {
-        List<String> arguments = List.of("agent", "--node", NODE, "--host-root", host.root().toString(), "--bootstrap-servers", broker.bootstrapServers(),
-                "--set", "trimtab.agent.repair-interval=500ms", "--set", KafkaSettings.TOPIC_PREFIX.key() + "=" + trimtab.settings().get(KafkaSettings.TOPIC_PREFIX));
-        return bed.closing(ChildProcess.start("agent", ChildProcess.java(Trimtab.class.getName(), arguments), Map.of(), bed.plane().logDir()));
+        List<String> arguments = List.of(
+                "agent",
+                "--node",
+                NODE,
+                "--host-root",
+                host.root().toString(),
+                "--bootstrap-servers",
+                broker.bootstrapServers(),
+                "--set",
+                "trimtab.agent.repair-interval=500ms",
+                "--set",
+                KafkaSettings.TOPIC_PREFIX.key() + "=" + trimtab.settings().get(KafkaSettings.TOPIC_PREFIX));
+        return bed.closing(ChildProcess.start(
+                "agent",
+                ChildProcess.java(Trimtab.class.getName(), arguments),
+                Map.of(),
+                bed.plane().logDir()));
     }
 
     private static Map<String, String> labels() {
@@ -178,6 +220,8 @@ class LabellerTest {
     }
 
     private static List<AuditEntry> nodeWrites(Instant since) {
-        return bed.audit().writesSince(since).stream().filter(write -> write.resource().equals("nodes")).toList();
+        return bed.audit().writesSince(since).stream()
+                .filter(write -> write.resource().equals("nodes"))
+                .toList();
     }
 }

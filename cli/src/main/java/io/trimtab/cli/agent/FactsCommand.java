@@ -29,7 +29,11 @@ public final class FactsCommand implements Runnable {
 
     @Override
     public void run() {
-        var manifest = new Manifest("trimtab.io/v1", Kinds.NODE_FACTS.name(), new Metadata(host.node()), host.host(config.settings()).facts(Instant.now()));
+        var manifest = new Manifest(
+                "trimtab.io/v1",
+                Kinds.NODE_FACTS.name(),
+                new Metadata(host.node()),
+                host.host(config.settings()).facts(Instant.now()));
         host.warnings().forEach(output.err()::println);
         if (output.isJson()) {
             output.printJson(manifest);

@@ -28,31 +28,60 @@ class FactsCommandTest {
     void agreesWithLscpuOnCpusThreadsAndCells(@TempDir Path noLibvirt) throws Exception {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/lscpu")), "lscpu is not installed");
         Process lscpu = new ProcessBuilder("/usr/bin/lscpu", "--parse=CPU,CORE,SOCKET,NODE", "--online").start();
-        List<String[]> cpus = lscpu.inputReader(StandardCharsets.UTF_8).lines().filter(line -> !line.startsWith("#")).map(line -> line.split(",", -1)).toList();
+        List<String[]> cpus = lscpu.inputReader(StandardCharsets.UTF_8)
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .map(line -> line.split(",", -1))
+                .toList();
         assertThat(lscpu.waitFor()).isZero();
 
-        String printed = trimtab("", "facts", "--node", "w1", "--libvirt-dir", noLibvirt.toString(), "-o", "json").out();
-        NodeFacts.Spec facts = Json.MAPPER.treeToValue(Json.MAPPER.readTree(printed).get("spec"), NodeFacts.Spec.class);
+        String printed = trimtab("", "facts", "--node", "w1", "--libvirt-dir", noLibvirt.toString(), "-o", "json")
+                .out();
+        NodeFacts.Spec facts =
+                Json.MAPPER.treeToValue(Json.MAPPER.readTree(printed).get("spec"), NodeFacts.Spec.class);
 
         assertThat(CpuSet.parse(facts.cpu().online())).isEqualTo(setOf(cpus));
-        assertThat(facts.cpu().threadsPerCore()).isEqualTo(cpus.stream().collect(Collectors.groupingBy(cpu -> cpu[1] + "@" + cpu[2])).values().stream().mapToInt(List::size).max().orElseThrow());
-        assertThat(facts.cells().stream().filter(cell -> !cell.cpus().isEmpty()).collect(Collectors.toMap(cell -> Integer.toString(cell.id()), cell -> CpuSet.parse(cell.cpus()))))
-                .isEqualTo(cpus.stream().filter(cpu -> !cpu[3].isEmpty()).collect(Collectors.groupingBy(cpu -> cpu[3], Collectors.collectingAndThen(Collectors.toList(), FactsCommandTest::setOf))));
+        assertThat(facts.cpu().threadsPerCore())
+                .isEqualTo(cpus.stream().collect(Collectors.groupingBy(cpu -> cpu[1] + "@" + cpu[2])).values().stream()
+                        .mapToInt(List::size)
+                        .max()
+                        .orElseThrow());
+        assertThat(facts.cells().stream()
+                        .filter(cell -> !cell.cpus().isEmpty())
+                        .collect(Collectors.toMap(
+                                cell -> Integer.toString(cell.id()), cell -> CpuSet.parse(cell.cpus()))))
+                .isEqualTo(cpus.stream()
+                        .filter(cpu -> !cpu[3].isEmpty())
+                        .collect(Collectors.groupingBy(
+                                cpu -> cpu[3],
+                                Collectors.collectingAndThen(Collectors.toList(), FactsCommandTest::setOf))));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"text", "json"})
     void planAcceptsEitherForm(String form, @TempDir Path dir) throws IOException {
-        Files.writeString(dir.resolve("virsh_domcapabilities.xml"),
+        Files.writeString(
+                dir.resolve("virsh_domcapabilities.xml"),
                 "<domainCapabilities><cpu><mode><model usable='yes'>010</model><model usable='yes'>no</model><model usable='yes'>a\u009bb</model></mode></cpu></domainCapabilities>");
         Path node = Files.writeString(dir.resolve("node.yaml"), "{apiVersion: v1, kind: Node, metadata: {name: w1}}");
 
-        Result facts = trimtab("", "facts", "--node", "w1", "--host-root", dir.toString(), "--libvirt-dir", dir.toString(), "-o", form);
+        Result facts = trimtab(
+                "",
+                "facts",
+                "--node",
+                "w1",
+                "--host-root",
+                dir.toString(),
+                "--libvirt-dir",
+                dir.toString(),
+                "-o",
+                form);
         Result plan = trimtab(facts.out(), "plan", "-f", "-", "-f", node.toString(), "-o", "json");
 
         assertThat(facts.out()).isASCII();
         assertThat(plan.status()).as(plan.err()).isZero();
-        assertThat(plan.out()).contains("cpu-model.node.kubevirt.io/010", "cpu-model.node.kubevirt.io/no", "InvalidLabel");
+        assertThat(plan.out())
+                .contains("cpu-model.node.kubevirt.io/010", "cpu-model.node.kubevirt.io/no", "InvalidLabel");
     }
 
     @Test
@@ -71,7 +100,11 @@ class FactsCommandTest {
     private static Result trimtab(String in, String... args) {
         var out = new StringWriter();
         var err = new StringWriter();
-        int status = Trimtab.execute(new ByteArrayInputStream(in.getBytes(StandardCharsets.UTF_8)), new PrintWriter(out), new PrintWriter(err), args);
+        int status = Trimtab.execute(
+                new ByteArrayInputStream(in.getBytes(StandardCharsets.UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                args);
         return new Result(status, out.toString(), err.toString());
     }
 }

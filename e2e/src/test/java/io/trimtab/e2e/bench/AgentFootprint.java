@@ -51,7 +51,8 @@ public final class AgentFootprint {
         Path dir = Files.createTempDirectory("agent-footprint");
         boolean small;
         try (var broker = new WipeableBroker(dir.resolve("kafka"), Map.of());
-                var bus = new Bus(new KafkaSettings(Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, broker.bootstrapServers())))) {
+                var bus = new Bus(new KafkaSettings(
+                        Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, broker.bootstrapServers())))) {
             small = measure(List.of(args), bus, dir);
         } finally {
             FileSystemUtils.deleteRecursively(dir);
@@ -64,13 +65,29 @@ public final class AgentFootprint {
         Eventually.eventually(() -> assertThat(bus.problem()).isEmpty());
         List<String> uids = IntStream.range(0, PINS).mapToObj(Integer::toString).toList();
         uids.forEach(host::startPod);
-        bus.send(uids.stream().map(uid -> Message.of(Topic.PINS, Kinds.PIN, "w1", new Pin("w1", "kube-system/p" + uid, uid, uid, "BestEffort", FakeHost.RESERVED_CPUS))).toList());
+        bus.send(uids.stream()
+                .map(uid -> Message.of(
+                        Topic.PINS,
+                        Kinds.PIN,
+                        "w1",
+                        new Pin("w1", "kube-system/p" + uid, uid, uid, "BestEffort", FakeHost.RESERVED_CPUS)))
+                .toList());
 
         int port = Ports.free();
         var command = new ArrayList<>(agentCommand);
-        command.addAll(List.of("--node", "w1", "--host-root", host.root().toString(), "--bootstrap-servers", bus.settings().bootstrapServers(), "--port", Integer.toString(port)));
+        command.addAll(List.of(
+                "--node",
+                "w1",
+                "--host-root",
+                host.root().toString(),
+                "--bootstrap-servers",
+                bus.settings().bootstrapServers(),
+                "--port",
+                Integer.toString(port)));
         try (ChildProcess agent = ChildProcess.start("agent", command, Map.of(), dir)) {
-            agent.awaitReady(Duration.ofMinutes(5), () -> ChildProcess.tail(agent.log(), 100).contains("Following the pins"));
+            agent.awaitReady(
+                    Duration.ofMinutes(5),
+                    () -> ChildProcess.tail(agent.log(), 100).contains("Following the pins"));
             probeFor(WARM_UP_SECONDS, port);
             Duration before = cpuTime(agent);
             probeFor(MEASURED_SECONDS, port);
@@ -79,8 +96,14 @@ public final class AgentFootprint {
                 assertThat(host.cpusOf(uid)).isEqualTo(FakeHost.RESERVED_CPUS);
             }
             long peak = mebibytes(agent, "VmHWM");
-            System.out.printf("resident %d MiB, peak %d MiB (limit %d); CPU %d ms in %d s (%.2f%% of a core)%n",
-                    mebibytes(agent, "VmRSS"), peak, LIMIT_MIB, millis, MEASURED_SECONDS, millis / (10.0 * MEASURED_SECONDS));
+            System.out.printf(
+                    "resident %d MiB, peak %d MiB (limit %d); CPU %d ms in %d s (%.2f%% of a core)%n",
+                    mebibytes(agent, "VmRSS"),
+                    peak,
+                    LIMIT_MIB,
+                    millis,
+                    MEASURED_SECONDS,
+                    millis / (10.0 * MEASURED_SECONDS));
             return peak < LIMIT_MIB;
         }
     }
@@ -89,7 +112,10 @@ public final class AgentFootprint {
         HttpClient http = HttpClient.newHttpClient();
         for (int waited = 0; waited < seconds; waited += PROBE_SECONDS) {
             TimeUnit.SECONDS.sleep(PROBE_SECONDS);
-            HttpResponse<String> answer = http.send(HttpRequest.newBuilder(URI.create("http://%s:%d/readyz".formatted(Ports.LOOPBACK, port))).build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> answer = http.send(
+                    HttpRequest.newBuilder(URI.create("http://%s:%d/readyz".formatted(Ports.LOOPBACK, port)))
+                            .build(),
+                    HttpResponse.BodyHandlers.ofString());
             assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
         }
     }
@@ -99,7 +125,12 @@ public final class AgentFootprint {
     }
 
     private static long mebibytes(ChildProcess agent, String field) throws IOException {
-        String line = Files.readAllLines(Path.of("/proc", Long.toString(agent.handle().pid()), "status")).stream().filter(each -> each.startsWith(field + ":")).findFirst().orElseThrow();
+        String line = Files.readAllLines(
+                        Path.of("/proc", Long.toString(agent.handle().pid()), "status"))
+                .stream()
+                .filter(each -> each.startsWith(field + ":"))
+                .findFirst()
+                .orElseThrow();
         return Long.parseLong(line.replaceAll("\\D", "")) / 1024;
     }
 }

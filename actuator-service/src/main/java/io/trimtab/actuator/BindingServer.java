@@ -58,14 +58,18 @@ final class BindingServer implements Lane.Server {
 
     private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
         String node = order.action().route();
-        return nodes.after(node, () -> previousBound(node, FIRST_LOOK_MILLIS).thenRunAsync(() -> {
-            if (stillOurs.getAsBoolean()) {
-                apply(node, order);
-            }
-        }, threads));
+        Released awaited = released.get(node);
+        if (awaited != null && order.action().command() instanceof Command.BindPod && awaited.pod().equals(order.action().target())) {
+            // A scheduler with the extender binds a placed pod through this lane, where the rest of the line waits for just that.
+            return CompletableFuture.runAsync(() -> applyIfOurs(node, order, stillOurs), threads);
+        }
+        return nodes.after(node, () -> previousBound(node, FIRST_LOOK_MILLIS).thenRunAsync(() -> applyIfOurs(node, order, stillOurs), threads));
     }
 
-    private void apply(String node, Order order) {
+    private void applyIfOurs(String node, Order order, BooleanSupplier stillOurs) {
+        if (!stillOurs.getAsBoolean()) {
+            return;
+        }
         Outcome outcome = actuator.apply(order, Topic.BINDINGS);
         if (outcome.verdict().result() == Verdict.Result.APPLIED && order.action().command() instanceof Command.PlacePod) {
             released.put(node, new Released(order.action().target(), System.nanoTime()));

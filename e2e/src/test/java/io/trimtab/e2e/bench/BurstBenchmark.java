@@ -32,8 +32,9 @@ final class BurstBenchmark {
                 if (way == Way.EXTENDER) {
                     local.plane().startSchedulerWithExtender(trimtab.url() + "/extender");
                 }
-                for (boolean twoWaves : List.of(false, true)) {
-                    for (boolean fingerprints : List.of(true, false)) {
+                // A smaller scale tries fewer variants, since the burst has only one size.
+                for (boolean twoWaves : List.of(false, true).subList(0, stage.scaled(2))) {
+                    for (boolean fingerprints : List.of(true, false).subList(0, stage.scaled(2))) {
                         local.kubelets().fingerprints(fingerprints);
                         String what = "%s, %s fingerprints, %s".formatted(way.name().toLowerCase(Locale.ROOT), fingerprints ? "with" : "no", twoWaves ? "two waves" : "at once");
                         measure(what, way, twoWaves, local, trimtab, stage.report);

@@ -109,6 +109,16 @@ class TopologyTest {
         assertThat(burst.pods().get(4).annotation(Placed.ON)).contains(burst.nodeNames().get(1));
     }
 
+    @Order(3)
+    @Test
+    void gatedPodsAlsoGetThroughASchedulerThatHasTheExtender() {
+        Burst burst = burst(Way.EXTENDER, true, 2);
+
+        bed.cluster().applyAtOnce(Stream.generate(() -> burst.nextPod().gated()).limit(10).toList());
+
+        expect(burst, new Counts(8, 0, 2));
+    }
+
     @Order(4)
     @Test
     void aSchedulerThatSendsWholeNodesAndOnlyMarkedPodsIsServedThroughEitherReplica() {

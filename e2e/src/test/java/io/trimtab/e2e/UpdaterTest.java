@@ -54,7 +54,16 @@ class UpdaterTest {
     private static final String INFEASIBLE = "infeasible";
     private static final String UNADMITTED = "unadmitted";
     private static final Map<String, String> MODES = Map.of(
-            RESIZED, "InPlaceOrRecreate", RECREATED, "Recreate", BUDGETED, "Recreate", INFEASIBLE, "InPlaceOrRecreate", UNADMITTED, "Recreate");
+            RESIZED,
+            "InPlaceOrRecreate",
+            RECREATED,
+            "Recreate",
+            BUDGETED,
+            "Recreate",
+            INFEASIBLE,
+            "InPlaceOrRecreate",
+            UNADMITTED,
+            "Recreate");
 
     @RegisterExtension
     static final TestBed bed = new TestBed();
@@ -80,8 +89,10 @@ class UpdaterTest {
         originals.get(INFEASIBLE).forEach(pod -> cluster.cue(pod, Cue.RESIZE, "Infeasible"));
         versionAtStart = cluster.kube().in(ApiResource.PODS, RECREATED).version();
         // A Lease that was lately created counts as fresh, so the timeout must be shorter than this set-up.
-        trimtab = bed.start("watcher,updater,actuator",
-                "trimtab.updater.admission-controller-status-lease-name=" + LEASE, "trimtab.updater.admission-controller-status-lease-timeout=100ms");
+        trimtab = bed.start(
+                "watcher,updater,actuator",
+                "trimtab.updater.admission-controller-status-lease-name=" + LEASE,
+                "trimtab.updater.admission-controller-status-lease-timeout=100ms");
     }
 
     @Test
@@ -89,7 +100,9 @@ class UpdaterTest {
     void aStaleLeaseStopsEverything() {
         eventually(() -> assertThat(holds("AdmissionControllerDown")).isEqualTo(MODES.size() * REPLICAS));
 
-        throughout(Duration.ofSeconds(2), () -> assertThat(bed.audit().writesSince(Instant.EPOCH)).isEmpty());
+        throughout(
+                Duration.ofSeconds(2),
+                () -> assertThat(bed.audit().writesSince(Instant.EPOCH)).isEmpty());
     }
 
     @Test
@@ -105,8 +118,11 @@ class UpdaterTest {
         assertThat(uids(cluster.pods(RESIZED))).isEqualTo(uids(originals.get(RESIZED)));
         eventually(() -> assertThat(requests(RESIZED, "pods/resize")).hasSize(REPLICAS));
         assertThat(requests(RESIZED, "pods/eviction")).isEmpty();
-        eventually(() -> assertThat(events(RESIZED)).containsOnly("Normal vpa-updater InPlaceResizedByVPA Pod").hasSize(REPLICAS));
-        eventually(() -> assertThat(metric("vpa_updater_in_place_updated_pods_total", RESIZED)).isEqualTo(REPLICAS));
+        eventually(() -> assertThat(events(RESIZED))
+                .containsOnly("Normal vpa-updater InPlaceResizedByVPA Pod")
+                .hasSize(REPLICAS));
+        eventually(() -> assertThat(metric("vpa_updater_in_place_updated_pods_total", RESIZED))
+                .isEqualTo(REPLICAS));
     }
 
     @Test
@@ -118,8 +134,11 @@ class UpdaterTest {
 
         assertThat(fewestReady(RECREATED)).isEqualTo(REPLICAS / 2);
         eventually(() -> assertThat(evicted(RECREATED)).hasSize(REPLICAS));
-        eventually(() -> assertThat(events(RECREATED)).contains("Normal vpa-updater EvictedByVPA Pod", "Normal vpa-updater EvictedPod VerticalPodAutoscaler"));
-        eventually(() -> assertThat(metric("vpa_updater_evicted_pods_total", RECREATED)).isEqualTo(REPLICAS));
+        eventually(() -> assertThat(events(RECREATED))
+                .contains(
+                        "Normal vpa-updater EvictedByVPA Pod", "Normal vpa-updater EvictedPod VerticalPodAutoscaler"));
+        eventually(() ->
+                assertThat(metric("vpa_updater_evicted_pods_total", RECREATED)).isEqualTo(REPLICAS));
     }
 
     @Test
@@ -130,7 +149,9 @@ class UpdaterTest {
         awaitReplaced(INFEASIBLE);
 
         eventually(() -> assertThat(evicted(INFEASIBLE)).hasSize(REPLICAS));
-        assertThat(requests(INFEASIBLE, "pods/resize")).extracting(AuditEntry::name).containsExactlyInAnyOrderElementsOf(evicted(INFEASIBLE));
+        assertThat(requests(INFEASIBLE, "pods/resize"))
+                .extracting(AuditEntry::name)
+                .containsExactlyInAnyOrderElementsOf(evicted(INFEASIBLE));
     }
 
     @Test
@@ -139,13 +160,16 @@ class UpdaterTest {
         renewTheLease();
         eventually(() -> assertThat(holds("ReplacementUnchanged")).isEqualTo(REPLICAS));
         cluster.awaitReady(UNADMITTED, "", REPLICAS);
-        eventually(() -> assertThat(events(UNADMITTED)).contains("Warning vpa-updater ReplacementUnchanged VerticalPodAutoscaler"));
+        eventually(() -> assertThat(events(UNADMITTED))
+                .contains("Warning vpa-updater ReplacementUnchanged VerticalPodAutoscaler"));
 
         trimtab.restart();
 
         throughout(Duration.ofSeconds(3), () -> assertThat(evicted(UNADMITTED)).hasSize(REPLICAS / 2));
         assertThat(holds("ReplacementUnchanged")).isEqualTo(REPLICAS);
-        assertThat(cluster.pods(UNADMITTED)).extracting(pod -> pod.request("cpu")).containsOnly(OLD);
+        assertThat(cluster.pods(UNADMITTED))
+                .extracting(pod -> pod.request("cpu"))
+                .containsOnly(OLD);
     }
 
     @Test
@@ -159,19 +183,28 @@ class UpdaterTest {
         List<AuditEntry> tries = requests(BUDGETED, "pods/eviction");
         assertThat(tries).extracting(AuditEntry::status).containsOnly(429);
         for (int retry = 0; retry < 2; retry++) {
-            Duration waited = Duration.between(tries.get(firstRound + retry - 1).received(), tries.get(firstRound + retry).received());
-            assertThat(waited).as("the wait before retry %d", retry + 1).isGreaterThanOrEqualTo(Duration.ofSeconds(5L << retry));
+            Duration waited = Duration.between(
+                    tries.get(firstRound + retry - 1).received(),
+                    tries.get(firstRound + retry).received());
+            assertThat(waited)
+                    .as("the wait before retry %d", retry + 1)
+                    .isGreaterThanOrEqualTo(Duration.ofSeconds(5L << retry));
         }
         assertThat(uids(cluster.pods(BUDGETED))).isEqualTo(uids(originals.get(BUDGETED)));
         eventually(() -> assertThat(holds("PodDisruptionBudget")).isEqualTo(REPLICAS));
     }
 
     private static WorkloadManifest web(String namespace) {
-        return deployment(namespace, "web").replicas(REPLICAS).requests("cpu=" + OLD + ",memory=64Mi").cue(Cue.READY_AFTER_MS, "500");
+        return deployment(namespace, "web")
+                .replicas(REPLICAS)
+                .requests("cpu=" + OLD + ",memory=64Mi")
+                .cue(Cue.READY_AFTER_MS, "500");
     }
 
     private static void exemptFromTheWebhook(String namespace) {
-        cluster.kube().object(ApiResource.MUTATING_WEBHOOKS, "vpa-admission-controller").jsonPatch(KubeJson.MAPPER.readTree("""
+        cluster.kube()
+                .object(ApiResource.MUTATING_WEBHOOKS, "vpa-admission-controller")
+                .jsonPatch(KubeJson.MAPPER.readTree("""
                 [{"op": "add", "path": "/webhooks/0/namespaceSelector",
                   "value": {"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["%s"]}]}}]
                 """.formatted(namespace)));
@@ -198,7 +231,10 @@ class UpdaterTest {
     private static int fewestReady(String namespace) {
         var ready = new HashSet<>(uids(originals.get(namespace)));
         var fewest = new AtomicInteger(ready.size());
-        try (Watch watch = cluster.kube().in(ApiResource.PODS, namespace).timeout(Duration.ofSeconds(2)).watch(versionAtStart)) {
+        try (Watch watch = cluster.kube()
+                .in(ApiResource.PODS, namespace)
+                .timeout(Duration.ofSeconds(2))
+                .watch(versionAtStart)) {
             watch.run((event, parser) -> {
                 var pod = new PodView((ObjectNode) parser.readValueAsTree());
                 ready.remove(pod.uid());
@@ -217,16 +253,24 @@ class UpdaterTest {
     }
 
     private static List<AuditEntry> requests(String namespace, String resource) {
-        return bed.audit().writesSince(Instant.EPOCH).stream().filter(write -> write.namespace().equals(namespace) && write.resource().equals(resource)).toList();
+        return bed.audit().writesSince(Instant.EPOCH).stream()
+                .filter(write ->
+                        write.namespace().equals(namespace) && write.resource().equals(resource))
+                .toList();
     }
 
     private static List<String> evicted(String namespace) {
-        return requests(namespace, "pods/eviction").stream().filter(AuditEntry::succeeded).map(AuditEntry::name).toList();
+        return requests(namespace, "pods/eviction").stream()
+                .filter(AuditEntry::succeeded)
+                .map(AuditEntry::name)
+                .toList();
     }
 
     private static List<String> events(String namespace) {
         return cluster.kube().in(ApiResource.EVENTS, namespace).list().stream()
-                .map(event -> Stream.of("/type", "/source/component", "/reason", "/involvedObject/kind").map(field -> event.at(field).asString("")).collect(Collectors.joining(" ")))
+                .map(event -> Stream.of("/type", "/source/component", "/reason", "/involvedObject/kind")
+                        .map(field -> event.at(field).asString(""))
+                        .collect(Collectors.joining(" ")))
                 .filter(event -> event.contains("vpa-updater"))
                 .toList();
     }
@@ -237,7 +281,9 @@ class UpdaterTest {
 
     /** The sum of the series that have a label with that value. */
     private static int metric(String name, String labelValue) {
-        return (int) trimtab.get("/metrics").body().lines()
+        return (int) trimtab.get("/metrics")
+                .body()
+                .lines()
                 .filter(line -> line.startsWith(name + "{") && line.contains("=\"" + labelValue + "\""))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();

@@ -10,7 +10,6 @@ import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Vpa;
 import io.trimtab.common.rules.Tolerance;
 import io.trimtab.common.settings.Settings;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the updater's actions, with the rate that they draw on and the Events that upstream writes for them. */

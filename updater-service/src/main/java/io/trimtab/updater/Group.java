@@ -66,9 +66,13 @@ final class Group {
      */
     void expectBack(int vacancies, Instant since) {
         if (isJob()) {
-            size += vacancies + (int) pods.stream()
-                    .filter(pod -> pod.nodeName() == null && pod.isPending() && !pod.isTerminating() && EvictionLog.Seen.created(pod).isAfter(since))
-                    .count();
+            size += vacancies
+                    + (int) pods.stream()
+                            .filter(pod -> pod.nodeName() == null
+                                    && pod.isPending()
+                                    && !pod.isTerminating()
+                                    && EvictionLog.Seen.created(pod).isAfter(since))
+                            .count();
         }
     }
 

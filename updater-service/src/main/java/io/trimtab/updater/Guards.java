@@ -63,7 +63,9 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
 
     /** Whether the group would let the pod be updated in that mode's first way. */
     boolean hasRoom(Update update, Mode mode) {
-        Optional<Hold> hold = mode.resizes() ? ofGroupAndVpa(update).or(() -> noRoomToResize(update)) : ofAnyEviction(update).or(() -> noRoomToEvict(update));
+        Optional<Hold> hold = mode.resizes()
+                ? ofGroupAndVpa(update).or(() -> noRoomToResize(update))
+                : ofAnyEviction(update).or(() -> noRoomToEvict(update));
         return hold.isEmpty();
     }
 
@@ -82,12 +84,17 @@ record Guards(Config config, Context context, Vpa vpa, Sizer sizer, FitGuard fit
         Resizing resizing = Resizing.of(pod);
         if (resizing == null) {
             String message = "its spec has the new size, which the kubelet has yet to report";
-            return when(update.isOrdinary() && size.changes().isEmpty(), () -> Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, message)));
+            return when(
+                    update.isOrdinary() && size.changes().isEmpty(),
+                    () -> Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, message)));
         }
         if (update.isOrdinary() && resizing.infeasible() && !size.asksLessThan(NewSize.of(pod, Map.of()))) {
-            return Optional.of(Actions.skipped(Reason.RESIZE_IMPOSSIBLE.on(pod, resizing.describe() + ", so it waits for a lower target")));
+            return Optional.of(Actions.skipped(
+                    Reason.RESIZE_IMPOSSIBLE.on(pod, resizing.describe() + ", so it waits for a lower target")));
         }
-        return when(!update.isOrdinary() || size.changes().isEmpty(), () -> Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, resizing.describe())));
+        return when(
+                !update.isOrdinary() || size.changes().isEmpty(),
+                () -> Optional.of(Reason.RESIZE_IN_FLIGHT.on(pod, resizing.describe())));
     }
 
     private Optional<Hold> ofAnyEviction(Update update) {

@@ -91,7 +91,9 @@ final class LoopGuard {
 
     /** How many of the group's pods were evicted since then, have left, and have no replacement yet. */
     int vacancies(Group group, Instant since) {
-        return (int) vacancies(group).filter(eviction -> eviction.at().isAfter(since)).count();
+        return (int) vacancies(group)
+                .filter(eviction -> eviction.at().isAfter(since))
+                .count();
     }
 
     Rise rise() {

@@ -43,7 +43,9 @@ record Resizing(String state, boolean infeasible, @Nullable Instant failsAfter) 
 
     /** For a pod that would be evicted if its resize had failed. */
     Hold awaited(Pod pod) {
-        return Reason.RESIZE_IN_FLIGHT.on(pod, describe() + (failsAfter == null ? "" : ", and counts as failed after " + failsAfter)).lasting(failsAfter);
+        return Reason.RESIZE_IN_FLIGHT
+                .on(pod, describe() + (failsAfter == null ? "" : ", and counts as failed after " + failsAfter))
+                .lasting(failsAfter);
     }
 
     String describe() {

@@ -6,7 +6,6 @@ import io.trimtab.common.decide.Context;
 import io.trimtab.common.decide.Decision;
 import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Vpa;
-import io.trimtab.common.rules.Tolerance;
 import io.trimtab.common.view.View;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -131,7 +130,8 @@ final class Round {
             return Optional.empty();
         }
         boolean lowerOnly = mode == Mode.IN_PLACE && update.isOrdinary();
-        Optional<String> refusal = Optional.ofNullable(refused.get(update.pod().id())).flatMap(sizes -> sizes.forbid(update.size(), lowerOnly));
+        Optional<String> refusal = Optional.ofNullable(refused.get(update.pod().id()))
+                .flatMap(sizes -> sizes.forbid(update.size(), lowerOnly));
         Optional<String> failure = refusal.or(() -> guards.whyResizeCannotWork(update.size()));
         if (failure.isEmpty()) {
             Action action = config.actions().resize(update, vpa, guards.resizeNeedsRoom(update));
@@ -153,14 +153,16 @@ final class Round {
             return;
         }
         Update update = resizing == null ? wanted : wanted.because(resizing.describe());
-        boolean sent = offer(update, config.actions().evict(update, vpa), guards.ofEviction(update), guards::noRoomToEvict);
+        boolean sent =
+                offer(update, config.actions().evict(update, vpa), guards.ofEviction(update), guards::noRoomToEvict);
         if (sent && context.live() && context.view().pause(now) == null) {
             guards.loop().evicting(pod, update.group(), Rise.aboveSpec(update.size()));
         }
     }
 
     /** Takes the action unless something holds it. Returns whether that sends an order. */
-    private boolean offer(Update update, Action action, Optional<Hold> guarded, Function<Update, Optional<Hold>> noRoom) {
+    private boolean offer(
+            Update update, Action action, Optional<Hold> guarded, Function<Update, Optional<Hold>> noRoom) {
         Pod pod = update.pod();
         Group group = update.group();
         boolean isNew = !attempts.wasRehearsed(pod, action);

@@ -43,12 +43,21 @@ class SpendingTest {
 
     @Test
     void aJobDoesNotShrinkIntoMoreRoomWhileItsEvictedPodsAreReplaced() {
-        var shop = new LiveShop("", workload("Job/j", null, null), pods(6, pod -> pod.ownedBy("Job/j")), vpa("Auto").targets("Job/j"));
+        var shop = new LiveShop(
+                "",
+                workload("Job/j", null, null),
+                pods(6, pod -> pod.ownedBy("Job/j")),
+                vpa("Auto").targets("Job/j"));
         assertThat(shop.sent()).isEqualTo("evict a; evict b; evict c");
         var replacement = pod("x").ownedBy("Job/j").requests(NEW).created(NOW);
         Pod running = replacement.build();
 
-        assertThat(shop.applied("a", "b", "c").delete("a").delete("b").delete("c").sent()).isEmpty();
+        assertThat(shop.applied("a", "b", "c")
+                        .delete("a")
+                        .delete("b")
+                        .delete("c")
+                        .sent())
+                .isEmpty();
         assertThat(shop.put(replacement.state('N')).sent()).isEmpty();
 
         assertThat(shop.put(running).sent()).isEqualTo("evict d");
@@ -234,6 +243,7 @@ class SpendingTest {
 
     private static LiveShop withQuotaForOneRise(Object... more) {
         var api = List.of(deployment("api", 1), pod("x").ownedBy("ReplicaSet/api-1"));
-        return new LiveShop("min-replicas=1", quota("cpu=1", "cpu=300m"), web(1), pod("a"), vpa("Recreate"), api, List.of(more));
+        return new LiveShop(
+                "min-replicas=1", quota("cpu=1", "cpu=300m"), web(1), pod("a"), vpa("Recreate"), api, List.of(more));
     }
 }

@@ -14,59 +14,106 @@ import org.junit.jupiter.api.Test;
 
 /** The rules of the modules, checked on the compiled product. */
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT = new ClassFileImporter().importPackages("io.trimtab").that(resideOutsideOfPackages("io.trimtab.e2e..", "io.trimtab.testing.."));
-    private static final String[] SERVICES = own("watcher", "health", "updater", "labeller", "topology", "actuator", "console", "agent");
-    private static final String[] FRAMEWORKS = {"org.springframework..", "org.apache.kafka..", "io.kubernetes..", "okhttp3..", "io.trimtab.kube.."};
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .importPackages("io.trimtab")
+            .that(resideOutsideOfPackages("io.trimtab.e2e..", "io.trimtab.testing.."));
+    private static final String[] SERVICES =
+            own("watcher", "health", "updater", "labeller", "topology", "actuator", "console", "agent");
+    private static final String[] FRAMEWORKS = {
+        "org.springframework..", "org.apache.kafka..", "io.kubernetes..", "okhttp3..", "io.trimtab.kube.."
+    };
 
     @Test
     void onlyTheCommandLineDependsOnAService() {
         for (String service : SERVICES) {
-            noClasses().that().resideOutsideOfPackages(service, "io.trimtab.cli..").should().dependOnClassesThat().resideInAPackage(service).check(PRODUCT);
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackages(service, "io.trimtab.cli..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(service)
+                    .check(PRODUCT);
         }
     }
 
     @Test
     void nothingDependsOnTheCommandLineAndOnlyItOnTheLocalCluster() {
-        noClasses().that().resideOutsideOfPackages(own("cli", "local")).should().dependOnClassesThat().resideInAnyPackage(own("cli", "local")).check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(own("cli", "local"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(own("cli", "local"))
+                .check(PRODUCT);
         slices().matching("io.trimtab.(*)..").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test
     void rulesAndAllThatTheyUseAreFreeOfFrameworks() {
-        noClasses().that().implement(Rules.class).or().implement(Service.class).should().transitivelyDependOnClassesThat().resideInAnyPackage(FRAMEWORKS).check(PRODUCT);
+        noClasses()
+                .that()
+                .implement(Rules.class)
+                .or()
+                .implement(Service.class)
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAnyPackage(FRAMEWORKS)
+                .check(PRODUCT);
     }
 
     @Test
     void theModelTheRuntimeAndTheActuatorsLogicAreFreeOfFrameworks() {
-        noClasses().that(resideInAnyPackage(own("common", "actuator.core")).and(resideOutsideOfPackages(own("common.app", "common.kafka"))))
-                .should().dependOnClassesThat(resideInAnyPackage(FRAMEWORKS).or(resideInAnyPackage(own("common.app", "common.kafka"))))
+        noClasses()
+                .that(resideInAnyPackage(own("common", "actuator.core"))
+                        .and(resideOutsideOfPackages(own("common.app", "common.kafka"))))
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage(FRAMEWORKS).or(resideInAnyPackage(own("common.app", "common.kafka"))))
                 .check(PRODUCT);
     }
 
     @Test
     void onlyTheWatcherTheActuatorAndTheCommandLineReachKubernetes() {
-        noClasses().that().resideOutsideOfPackages(own("kube", "watcher", "actuator", "cli", "local"))
-                .should().dependOnClassesThat().resideInAnyPackage("io.trimtab.kube..", "io.kubernetes..", "okhttp3..")
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(own("kube", "watcher", "actuator", "cli", "local"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.trimtab.kube..", "io.kubernetes..", "okhttp3..")
                 .check(PRODUCT);
     }
 
     @Test
     void theStandInKubeletsShareNothingWithTheRulesThatTheyCheck() {
-        noClasses().that().resideInAPackage("io.trimtab.local..")
-                .should().transitivelyDependOnClassesThat().resideInAnyPackage(own("common.rules.numa", "common.project", "topology"))
+        noClasses()
+                .that()
+                .resideInAPackage("io.trimtab.local..")
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAnyPackage(own("common.rules.numa", "common.project", "topology"))
                 .check(PRODUCT);
     }
 
     @Test
     void jacksonTwoLendsOnlyItsAnnotations() {
-        noClasses().should().dependOnClassesThat(resideInAnyPackage("com.fasterxml.jackson..").and(resideOutsideOfPackages("com.fasterxml.jackson.annotation.."))).check(PRODUCT);
+        noClasses()
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("com.fasterxml.jackson..")
+                        .and(resideOutsideOfPackages("com.fasterxml.jackson.annotation..")))
+                .check(PRODUCT);
     }
 
     /** They throw on any field that they do not know, and cost many times the memory. */
     @Test
     void clientJavasModelsAndInformersStayOffTheDataPath() {
-        noClasses().should().dependOnClassesThat()
-                .resideInAnyPackage("io.kubernetes.client.openapi.models..", "io.kubernetes.client.openapi.apis..", "io.kubernetes.client.informer..", "io.kubernetes.client.util.generic..")
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "io.kubernetes.client.openapi.models..",
+                        "io.kubernetes.client.openapi.apis..",
+                        "io.kubernetes.client.informer..",
+                        "io.kubernetes.client.util.generic..")
                 .check(PRODUCT);
     }
 

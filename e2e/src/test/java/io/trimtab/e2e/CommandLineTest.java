@@ -56,7 +56,12 @@ class CommandLineTest {
     @BeforeAll
     static void aWorkloadThatAsksForTooLittle() {
         var web = deployment("shop", "web").replicas(2).requests("cpu=100m,memory=100Mi");
-        bed.cluster().apply(node("n1"), namespace("shop"), web, vpa(web).mode("Recreate").recommends("cpu=600m,memory=612Mi"));
+        bed.cluster()
+                .apply(
+                        node("n1"),
+                        namespace("shop"),
+                        web,
+                        vpa(web).mode("Recreate").recommends("cpu=600m,memory=612Mi"));
         bed.cluster().awaitReady("shop", "app=web", 2);
     }
 
@@ -67,12 +72,21 @@ class CommandLineTest {
         JsonNode plan = trimtab("plan", "--kubeconfig", reader, "-o", "json").json();
 
         assertThat(plan.get("actions")).singleElement().asString().contains("EvictPod", "shop/web-");
-        assertThat(plan.get("requestChange")).hasToString("{\"pods\":1,\"cpuMillicores\":500,\"memoryBytes\":536870912}");
+        assertThat(plan.get("requestChange"))
+                .hasToString("{\"pods\":1,\"cpuMillicores\":500,\"memoryBytes\":536870912}");
         var dump = new StringBuilder();
-        for (ApiResource resource : List.of(ApiResource.CRDS, ApiResource.NODES, ApiResource.PODS, ApiResource.REPLICA_SETS, ApiResource.DEPLOYMENTS, ApiResource.VPAS)) {
+        for (ApiResource resource : List.of(
+                ApiResource.CRDS,
+                ApiResource.NODES,
+                ApiResource.PODS,
+                ApiResource.REPLICA_SETS,
+                ApiResource.DEPLOYMENTS,
+                ApiResource.VPAS)) {
             dump.append(bed.cluster().kube().all(resource).get());
         }
-        assertThat(trimtab("plan", "-f", Files.writeString(bed.dir().resolve("dump"), dump), "-o", "json").json()).isEqualTo(plan);
+        assertThat(trimtab("plan", "-f", Files.writeString(bed.dir().resolve("dump"), dump), "-o", "json")
+                        .json())
+                .isEqualTo(plan);
     }
 
     @Test
@@ -84,17 +98,25 @@ class CommandLineTest {
         Result plan = trimtab("plan", "--kubeconfig", partial);
 
         assertThat(plan.err()).hasLineCount(1).contains("list verticalpodautoscalers");
-        assertThat(plan.out()).contains("GracePeriod").endsWith("Incomplete: 0 actions and 1 hold, without updater, whose objects could not all be read.\n");
+        assertThat(plan.out())
+                .contains("GracePeriod")
+                .endsWith("Incomplete: 0 actions and 1 hold, without updater, whose objects could not all be read.\n");
         assertThat(plan.status()).isEqualTo(1);
     }
 
     @Test
     void aPauseHoldsEverythingUntilResume() {
         Result timed = asTrimtab("pause", "--reason", "upgrade", "--for", "2h", "-o", "json");
-        assertThat(Instant.parse(timed.json().get("until").asString())).isAfter(Instant.now().plus(Duration.ofHours(1)));
+        assertThat(Instant.parse(timed.json().get("until").asString()))
+                .isAfter(Instant.now().plus(Duration.ofHours(1)));
         asTrimtab("pause", "--reason", "incident", "-o", "json").json();
 
-        assertThat(bed.cluster().kube().object(ApiResource.CONFIG_MAPS, "default", "trimtab-pause").get().get("data")).hasToString("{\"reason\":\"incident\"}");
+        assertThat(bed.cluster()
+                        .kube()
+                        .object(ApiResource.CONFIG_MAPS, "default", "trimtab-pause")
+                        .get()
+                        .get("data"))
+                .hasToString("{\"reason\":\"incident\"}");
         JsonNode paused = asTrimtab("plan", "-o", "json").json();
         assertThat(paused.get("actions")).isEmpty();
         assertThat(paused.get("holds").toString()).contains("Paused", "incident");
@@ -112,35 +134,55 @@ class CommandLineTest {
 
     @Test
     void pruneRemovesOnlyTrimtabsMarksAndOnlyWhenTold() {
-        var marked = node("n2").label("trimtab.io/smt", "true").label("trimtab.io/mine", "1").label("cpu-model.node.kubevirt.io/Haswell", "true")
-                .taint("health.trimtab.io/cni", "NoSchedule").taint("example.com/theirs", "NoSchedule");
-        var cnr = cnr("n2").taint("node.kubernetes.io/unschedulable", "NoSchedule", "reclaimed_cores").taint("example.com/theirs", "NoSchedule", "shared_cores");
+        var marked = node("n2")
+                .label("trimtab.io/smt", "true")
+                .label("trimtab.io/mine", "1")
+                .label("cpu-model.node.kubevirt.io/Haswell", "true")
+                .taint("health.trimtab.io/cni", "NoSchedule")
+                .taint("example.com/theirs", "NoSchedule");
+        var cnr = cnr("n2")
+                .taint("node.kubernetes.io/unschedulable", "NoSchedule", "reclaimed_cores")
+                .taint("example.com/theirs", "NoSchedule", "shared_cores");
         bed.cluster().apply(marked, cnr);
         bed.closing(() -> bed.cluster().delete(cnr, marked));
         Instant start = Instant.now();
 
-        assertThat(asTrimtab("prune").out()).contains("health.trimtab.io/cni:NoSchedule", "trimtab.io/smt", "Found 2 taints and 1 label");
+        assertThat(asTrimtab("prune").out())
+                .contains("health.trimtab.io/cni:NoSchedule", "trimtab.io/smt", "Found 2 taints and 1 label");
         assertThat(bed.audit().writesSince(start)).isEmpty();
 
         assertThat(asTrimtab("prune", "--yes").out()).contains("Removed 2 taints and 1 label");
-        assertThat(bed.cluster().nodeLabels("n2")).doesNotContainKey("trimtab.io/smt").containsKeys("trimtab.io/mine", "cpu-model.node.kubevirt.io/Haswell");
-        assertThat(bed.cluster().taints(ApiResource.NODES, "n2")).singleElement().asString().contains("theirs");
-        assertThat(bed.cluster().taints(ApiResource.CNRS, "n2")).singleElement().asString().contains("theirs");
+        assertThat(bed.cluster().nodeLabels("n2"))
+                .doesNotContainKey("trimtab.io/smt")
+                .containsKeys("trimtab.io/mine", "cpu-model.node.kubevirt.io/Haswell");
+        assertThat(bed.cluster().taints(ApiResource.NODES, "n2"))
+                .singleElement()
+                .asString()
+                .contains("theirs");
+        assertThat(bed.cluster().taints(ApiResource.CNRS, "n2"))
+                .singleElement()
+                .asString()
+                .contains("theirs");
         assertThat(asTrimtab("prune", "--yes").out()).startsWith("Nothing to prune");
     }
 
     @Test
     void runRefusesAClusterOrBrokerThatItCannotUseAndWritesNothing() throws IOException {
         Path data = bed.dir().resolve("never");
-        Path closed = bed.plane().writeTrimtabKubeconfig(bed.dir().resolve("closed.kubeconfig"), "https://127.0.0.1:" + Ports.free());
-        Path expired = Files.writeString(bed.dir().resolve("expired.kubeconfig"),
+        Path closed = bed.plane()
+                .writeTrimtabKubeconfig(bed.dir().resolve("closed.kubeconfig"), "https://127.0.0.1:" + Ports.free());
+        Path expired = Files.writeString(
+                bed.dir().resolve("expired.kubeconfig"),
                 Files.readString(bed.plane().trimtabKubeconfig()).replaceAll("(\"?token\"?\\s*:\\s*\"?)", "$1expired"));
         Instant start = Instant.now();
 
-        trimtab("run", "--port=0", "--data-dir", data, "--kubeconfig", closed).assertRefused("Cannot reach the API server");
-        trimtab("run", "--port=0", "--data-dir", data, "--kubeconfig", expired).assertRefused("refused the credentials");
+        trimtab("run", "--port=0", "--data-dir", data, "--kubeconfig", closed)
+                .assertRefused("Cannot reach the API server");
+        trimtab("run", "--port=0", "--data-dir", data, "--kubeconfig", expired)
+                .assertRefused("refused the credentials");
         asTrimtab("run", "--port=0", "--data-dir", data, "--context", "other").assertRefused("other");
-        asTrimtab("run", "--port=0", "--data-dir", data, "--bootstrap-servers", "127.0.0.1:" + Ports.free()).assertRefused("cannot reach Kafka");
+        asTrimtab("run", "--port=0", "--data-dir", data, "--bootstrap-servers", "127.0.0.1:" + Ports.free())
+                .assertRefused("cannot reach Kafka");
 
         assertThat(data).doesNotExist();
         assertThat(bed.audit().writesSince(start)).isEmpty();
@@ -150,8 +192,17 @@ class CommandLineTest {
     void runKeepsItsDataToItselfLogsLittleAndStopsCleanly() throws IOException {
         Path data = bed.dir().resolve("data");
         Instant start = Instant.now();
-        List<String> flags = List.of("run", "--dry-run", "--port=0", "--data-dir=" + data, "--kubeconfig=" + bed.plane().trimtabKubeconfig());
-        ChildProcess run = bed.closing(ChildProcess.start("run", withItsOwnLogging(ChildProcess.java(Trimtab.class.getName(), flags)), Map.of(), bed.plane().logDir()));
+        List<String> flags = List.of(
+                "run",
+                "--dry-run",
+                "--port=0",
+                "--data-dir=" + data,
+                "--kubeconfig=" + bed.plane().trimtabKubeconfig());
+        ChildProcess run = bed.closing(ChildProcess.start(
+                "run",
+                withItsOwnLogging(ChildProcess.java(Trimtab.class.getName(), flags)),
+                Map.of(),
+                bed.plane().logDir()));
         run.awaitReady(LIMIT, () -> ChildProcess.tail(run.log(), 100).contains("updater is ready"));
 
         trimtab(flags.toArray()).assertRefused("is in use by another Trimtab");
@@ -160,14 +211,23 @@ class CommandLineTest {
         run.stop();
 
         assertThat(data.resolve("trimtab.format")).hasContent("1");
-        assertThat(Files.readAllLines(run.log())).hasSizeLessThan(40).noneMatch(line -> line.contains("ERROR") || line.contains("Exception")).last().asString().contains("Stopped");
-        assertThat(bed.audit().writesSince(start)).map(AuditEntry::toString).allMatch(write -> write.contains("leases") || write.contains("trimtab-pause"));
+        assertThat(Files.readAllLines(run.log()))
+                .hasSizeLessThan(40)
+                .noneMatch(line -> line.contains("ERROR") || line.contains("Exception"))
+                .last()
+                .asString()
+                .contains("Stopped");
+        assertThat(bed.audit().writesSince(start))
+                .map(AuditEntry::toString)
+                .allMatch(write -> write.contains("leases") || write.contains("trimtab-pause"));
     }
 
     /** Takes the tests' logging configuration off the class path. */
     private static List<String> withItsOwnLogging(List<String> command) {
         return command.stream()
-                .map(word -> Stream.of(word.split(":", -1)).filter(entry -> !Files.exists(Path.of(entry, "logback-test.xml"))).collect(Collectors.joining(":")))
+                .map(word -> Stream.of(word.split(":", -1))
+                        .filter(entry -> !Files.exists(Path.of(entry, "logback-test.xml")))
+                        .collect(Collectors.joining(":")))
                 .toList();
     }
 
@@ -179,18 +239,25 @@ class CommandLineTest {
                 """.formatted(account, rules));
         bed.cluster().apply(clusterRoleBinding(account, account, "system:serviceaccount:default:" + account));
         Path kubeconfig = bed.plane().serviceAccountKubeconfig("default", account);
-        eventually(() -> assertThat(trimtab("prune", "--kubeconfig", kubeconfig).status()).isZero());
+        eventually(() -> assertThat(trimtab("prune", "--kubeconfig", kubeconfig).status())
+                .isZero());
         return kubeconfig;
     }
 
     private static Result asTrimtab(Object... args) {
-        return trimtab(Stream.concat(Stream.of(args), Stream.of("--kubeconfig", bed.plane().trimtabKubeconfig())).toArray());
+        return trimtab(Stream.concat(
+                        Stream.of(args), Stream.of("--kubeconfig", bed.plane().trimtabKubeconfig()))
+                .toArray());
     }
 
     private static Result trimtab(Object... args) {
         var out = new StringWriter();
         var err = new StringWriter();
-        int status = Trimtab.execute(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(err), Stream.of(args).map(Object::toString).toArray(String[]::new));
+        int status = Trimtab.execute(
+                InputStream.nullInputStream(),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Stream.of(args).map(Object::toString).toArray(String[]::new));
         return new Result(status, out.toString(), err.toString());
     }
 }

@@ -33,18 +33,28 @@ class PackageTest {
 
         assertThat(run(link, "plan", "-f", example))
                 .contains("ResizePod")
-                .isEqualTo(run(Path.of(System.getProperty("java.home"), "bin", "java"), "-XX:TieredStopAtLevel=1", "-jar", built("-app.jar"), "plan", "-f", example));
-        assertThat(home.resolve("cache")).isDirectoryContaining(archive -> archive.toFile().length() > 0);
+                .isEqualTo(run(
+                        Path.of(System.getProperty("java.home"), "bin", "java"),
+                        "-XX:TieredStopAtLevel=1",
+                        "-jar",
+                        built("-app.jar"),
+                        "plan",
+                        "-f",
+                        example));
+        assertThat(home.resolve("cache"))
+                .isDirectoryContaining(archive -> archive.toFile().length() > 0);
     }
 
     @Test
     void knowsItsVersionAndTakesTheUsersCollector() throws IOException {
-        assertThat(run("env", "JAVA_OPTS=-XX:+UseParallelGC -Xmx64m", home.resolve("bin/trimtab"), "--version")).matches("trimtab \\d+\\.\\d+\\S*\n");
+        assertThat(run("env", "JAVA_OPTS=-XX:+UseParallelGC -Xmx64m", home.resolve("bin/trimtab"), "--version"))
+                .matches("trimtab \\d+\\.\\d+\\S*\n");
     }
 
     @Test
     void completesForKubectl() throws IOException {
-        assertThat(run(home.resolve("bin/kubectl_complete-trimtab"), "run", "--dry")).isEqualTo("--dry-run\n:4\n");
+        assertThat(run(home.resolve("bin/kubectl_complete-trimtab"), "run", "--dry"))
+                .isEqualTo("--dry-run\n:4\n");
     }
 
     private static Path built(String ending) throws IOException {
@@ -57,7 +67,10 @@ class PackageTest {
 
     /** Gives both output streams together, so that any stray message shows. */
     private static String run(Object... command) throws IOException {
-        var builder = new ProcessBuilder(Stream.of(command).map(Object::toString).toList()).directory(dir.toFile()).redirectErrorStream(true);
+        var builder = new ProcessBuilder(
+                        Stream.of(command).map(Object::toString).toList())
+                .directory(dir.toFile())
+                .redirectErrorStream(true);
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

@@ -21,9 +21,17 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "fit", description = "Shows on which nodes and NUMA cells a pod fits, and why not on the others. Ignores selectors, taints and node totals.")
+@Command(
+        name = "fit",
+        description =
+                "Shows on which nodes and NUMA cells a pod fits, and why not on the others. Ignores selectors, taints and node totals.")
 public final class FitCommand implements Runnable {
-    @Option(names = "--pod", required = true, paramLabel = "NS/NAME", order = 1, description = "A pod of the input or the cluster.")
+    @Option(
+            names = "--pod",
+            required = true,
+            paramLabel = "NS/NAME",
+            order = 1,
+            description = "A pod of the input or the cluster.")
     private String podName = "";
 
     @Mixin
@@ -38,7 +46,8 @@ public final class FitCommand implements Runnable {
     @Override
     public void run() {
         if (!podName.matches("([^/]+/)?[^/]+")) {
-            throw new BadInputException("--pod takes NS/NAME, as in --pod shop/web-1; \"%s\" is not that.".formatted(podName));
+            throw new BadInputException(
+                    "--pod takes NS/NAME, as in --pod shop/web-1; \"%s\" is not that.".formatted(podName));
         }
         Settings settings = config.settings();
         Instant now = snapshot.now();
@@ -46,7 +55,9 @@ public final class FitCommand implements Runnable {
         Pod pod = find(podName.contains("/") ? podName : "default/" + podName, view);
         List<NodeFit> fits = TopologyService.from(settings).fit(pod, view, now);
         if (fits.isEmpty()) {
-            output.err().println("There is no Node to try. Add the nodes: kubectl get nodes,noderesourcetopologies -o yaml");
+            output.err()
+                    .println(
+                            "There is no Node to try. Add the nodes: kubectl get nodes,noderesourcetopologies -o yaml");
         }
         if (output.isJson()) {
             output.printJson(json(pod, fits));
@@ -64,14 +75,17 @@ public final class FitCommand implements Runnable {
         return view.all(Kinds.POD).stream()
                 .filter(pod -> pod.fullName().equals(fullName))
                 .findFirst()
-                .orElseThrow(() -> new BadInputException("There is no pod %s among the %d read. Check --pod, or add the pod's manifest with -f.".formatted(fullName, view.all(Kinds.POD).size())));
+                .orElseThrow(() -> new BadInputException(
+                        "There is no pod %s among the %d read. Check --pod, or add the pod's manifest with -f."
+                                .formatted(fullName, view.all(Kinds.POD).size())));
     }
 
     private static ObjectNode json(Pod pod, List<NodeFit> fits) {
         ObjectNode json = Json.MAPPER.createObjectNode().put("pod", pod.fullName());
         ObjectNode nodes = json.putObject("nodes");
         for (NodeFit each : fits) {
-            ObjectNode node = nodes.putObject(each.node()).put("fits", each.fit().fits());
+            ObjectNode node =
+                    nodes.putObject(each.node()).put("fits", each.fit().fits());
             if (each.fit() instanceof Fit.Miss miss) {
                 node.put("message", miss.message());
                 continue;

@@ -31,7 +31,9 @@ public final class ConfigFile implements Documents {
         }
         document.forEachEntry(this::flatten);
         if (values.keySet().stream().anyMatch(key -> key.matches("spring\\.config\\.(activate|import).*"))) {
-            throw new Problem(Lined.lineOf(document, 1), "--config does not follow Spring's profiles or imports; give each file that applies with a --config of its own");
+            throw new Problem(
+                    Lined.lineOf(document, 1),
+                    "--config does not follow Spring's profiles or imports; give each file that applies with a --config of its own");
         }
     }
 

@@ -50,7 +50,9 @@ class ConfigOptionsTest {
 
     @Test
     void refusesAProfileRatherThanApplyingItAlways(@TempDir Path dir) throws IOException {
-        Path file = Files.writeString(dir.resolve("trimtab.yaml"), "trimtab.safety.dry-run: true\n---\nspring.config.activate.on-profile: live\ntrimtab.safety.dry-run: false");
+        Path file = Files.writeString(
+                dir.resolve("trimtab.yaml"),
+                "trimtab.safety.dry-run: true\n---\nspring.config.activate.on-profile: live\ntrimtab.safety.dry-run: false");
 
         Cli.run("plan", "-f", "-", "--config", file).assertRefused("trimtab.yaml:3:", "profiles");
     }

@@ -96,7 +96,10 @@ class BadInputTest {
                         "aliases of a long text",
                         NODE + "a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a,".repeat(9) + "]",
                         "limit of 8 MiB"),
-                arguments("aliases spread over a List", "a: &a [" + "1,".repeat(9_000) + "]\nitems:\n" + "- {x: *a}\n".repeat(20), "limit of 100,000 nodes"),
+                arguments(
+                        "aliases spread over a List",
+                        "a: &a [" + "1,".repeat(9_000) + "]\nitems:\n" + "- {x: *a}\n".repeat(20),
+                        "limit of 100,000 nodes"),
                 arguments(
                         "deep YAML", NODE + "x: " + nested(200), "stdin:4: nested deeper than the limit of 200 levels"),
                 arguments(
@@ -167,9 +170,14 @@ class BadInputTest {
 
     @Test
     void anyNumberOfObjectsMayShareAModestAnchor() {
-        String nodes = IntStream.range(0, 500).mapToObj("- {metadata: {name: n%d}, x: *a}\n"::formatted).collect(Collectors.joining());
+        String nodes = IntStream.range(0, 500)
+                .mapToObj("- {metadata: {name: n%d}, x: *a}\n"::formatted)
+                .collect(Collectors.joining());
 
-        assertThat(new Inputs().read("a: &a [" + "1,".repeat(500) + "]\napiVersion: v1\nkind: NodeList\nitems:\n" + nodes).all(Kinds.NODE)).hasSize(500);
+        assertThat(new Inputs()
+                        .read("a: &a [" + "1,".repeat(500) + "]\napiVersion: v1\nkind: NodeList\nitems:\n" + nodes)
+                        .all(Kinds.NODE))
+                .hasSize(500);
     }
 
     @Test

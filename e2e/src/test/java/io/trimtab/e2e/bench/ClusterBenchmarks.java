@@ -2,24 +2,32 @@ package io.trimtab.e2e.bench;
 
 import io.trimtab.common.Json;
 import io.trimtab.common.Text;
+import io.trimtab.common.action.Order;
+import io.trimtab.common.action.Outcome;
+import io.trimtab.common.bus.Codec;
+import io.trimtab.common.bus.Delivery;
 import io.trimtab.common.bus.Message;
+import io.trimtab.common.bus.Partition;
 import io.trimtab.common.bus.Topic;
+import io.trimtab.common.bus.UnreadableException;
 import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.kafka.KafkaFeed;
 import io.trimtab.common.kafka.KafkaSettings;
+import io.trimtab.common.kafka.TopicAdmin;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.NodeFacts;
-import io.trimtab.common.settings.Settings;
 import io.trimtab.kube.ApiResource;
 import io.trimtab.kube.KubeJson;
 import io.trimtab.kube.KubeRequest;
 import io.trimtab.kube.Watch;
 import io.trimtab.local.AuditEntry;
-import io.trimtab.local.Ports;
 import io.trimtab.local.Waits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -50,14 +58,16 @@ final class ClusterBenchmarks {
         stage.report.atMost("of them, neither a watch nor the Lease", others.size(), 0, "");
         others.stream().limit(5).forEach(request -> stage.report.line("    " + request));
 
-        var latencies = new ArrayList<Duration>();
-        while (latencies.size() < Math.min(RECOMMENDATIONS, cluster.fleet.apps().size() / 2)) {
-            latencies.add(cluster.recommend(true));
+        var reactions = new ArrayList<RealCluster.Reaction>();
+        while (reactions.size() < Math.min(RECOMMENDATIONS, cluster.fleet.apps().size() / 2)) {
+            reactions.add(cluster.recommend(true));
             // Lets the workload's other pods follow.
             Stage.pause(Duration.ofMillis(750));
         }
+        List<Duration> latencies = reactions.stream().map(RealCluster.Reaction::took).toList();
         stage.report.atMost("new recommendation to first resized pod, median of " + latencies.size(), Report.percentile(latencies, 50), 50, "ms");
         stage.report.atMost("the worst, with no warm-up", Report.percentile(latencies, 100), 500, "ms");
+        breakDown(stage, cluster.kafka(), reactions);
         stage.report.atMost("resident memory after that", Report.mebibytes(trimtab.residentMemory()), 480, "MiB");
         stage.report.note("live heap", Report.mebibytes(trimtab.liveHeap()), "MiB");
     }
@@ -67,7 +77,7 @@ final class ClusterBenchmarks {
         int nodes = stage.scaled(5000);
         cluster.addNodes(nodes);
         cluster.trimtab().awaitReady();
-        stage.report.note("new recommendation to first evicted pod, at rest", Report.percentile(List.of(cluster.recommend(false)), 50), "ms");
+        stage.report.note("new recommendation to first evicted pod, at rest", Report.percentile(List.of(cluster.recommend(false).took()), 50), "ms");
 
         Set<String> labelled = ConcurrentHashMap.newKeySet();
         var latencies = new ArrayList<Duration>();
@@ -84,7 +94,7 @@ final class ClusterBenchmarks {
             Waits.until("the first node is labelled", Duration.ofMinutes(2), () -> !labelled.isEmpty());
             // Few enough to stay within the default disruption budget, which would hold the later ones.
             do {
-                latencies.add(cluster.recommend(false));
+                latencies.add(cluster.recommend(false).took());
                 Stage.pause(Duration.ofSeconds(2));
             } while (labelled.size() < nodes && latencies.size() < 8 && cluster.hasUntouchedApp());
             Waits.until("every node is labelled", Duration.ofMinutes(15), () -> labelled.size() == nodes);
@@ -94,12 +104,38 @@ final class ClusterBenchmarks {
         stage.report.atMost("the worst of " + latencies.size(), Report.percentile(latencies, 100), 1000, "ms");
     }
 
+    /** Where the time went, by the stamps in the audit trail. */
+    private static void breakDown(Stage stage, KafkaSettings kafka, List<RealCluster.Reaction> reactions) throws UnreadableException {
+        var orders = new HashMap<String, Order>();
+        try (var admin = new TopicAdmin(kafka); var feed = new KafkaFeed(kafka, admin, "bench")) {
+            Map<Partition, Long> ends = feed.open(Set.copyOf(Topic.OUTCOMES.partitions(admin.layout().orElseThrow().shards())), null);
+            while (ends.entrySet().stream().anyMatch(end -> feed.position(end.getKey()) < end.getValue())) {
+                for (Delivery delivery : feed.poll(Duration.ofMillis(100))) {
+                    Order order = Codec.decode(Outcome.KIND, delivery.value()).order();
+                    orders.putIfAbsent(order.key(), order);
+                }
+            }
+        }
+        var toWatcher = new ArrayList<Duration>();
+        var toDecision = new ArrayList<Duration>();
+        var toPod = new ArrayList<Duration>();
+        for (RealCluster.Reaction reaction : reactions) {
+            Order first = orders.get(reaction.app().namespace() + "/" + reaction.app().name());
+            toWatcher.add(Duration.between(reaction.sent(), first.triggeredAt()));
+            toDecision.add(Duration.between(first.triggeredAt(), first.issuedAt()));
+            toPod.add(Duration.between(first.issuedAt(), reaction.sent().plus(reaction.took())));
+        }
+        stage.report.note("median of its parts: the VPA is stored, and the watcher sends it", Report.percentile(toWatcher, 50), "ms");
+        stage.report.note("the updater reads it and decides", Report.percentile(toDecision, 50), "ms");
+        stage.report.note("the actuator reads that, and resizes the pod", Report.percentile(toPod, 50), "ms");
+    }
+
     private static void publishFacts(RealCluster cluster, int nodes) {
         ObjectNode facts = KubeJson.parse("""
                 {"cpu": {"flags": ["aes", "avx2", "avx512f", "vmx"], "online": "0-63", "threadsPerCore": 2},
                  "cells": [{"id": 0, "cpus": "0-31"}, {"id": 1, "cpus": "32-63"}]}""").put("observedAt", Instant.now().toString());
         NodeFacts.Spec spec = Json.MAPPER.treeToValue(facts, NodeFacts.Spec.class);
-        try (var bus = new Bus(new KafkaSettings(Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, Ports.LOOPBACK + ":" + cluster.kafkaPort)))) {
+        try (var bus = new Bus(cluster.kafka())) {
             Waits.until("the broker answers", Duration.ofMinutes(1), () -> bus.problem().isEmpty());
             bus.send(IntStream.range(0, nodes).mapToObj(Fleet::nodeName).map(node -> Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, node, new NodeFacts(node, spec))).toList());
         }

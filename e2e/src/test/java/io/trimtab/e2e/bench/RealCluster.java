@@ -1,5 +1,7 @@
 package io.trimtab.e2e.bench;
 
+import io.trimtab.common.kafka.KafkaSettings;
+import io.trimtab.common.settings.Settings;
 import io.trimtab.kube.ApiResource;
 import io.trimtab.kube.KubeClient;
 import io.trimtab.kube.KubeJson;
@@ -11,14 +13,15 @@ import io.trimtab.local.LocalCluster;
 import io.trimtab.local.Ports;
 import io.trimtab.local.Waits;
 import io.trimtab.local.manifest.Manifests;
-import java.util.function.IntFunction;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -33,11 +36,14 @@ final class RealCluster implements AutoCloseable {
 
     final Fleet fleet;
     final LocalCluster local;
-    final int kafkaPort = Ports.free();
 
     private final Stage stage;
+    private final int kafkaPort = Ports.free();
     private final Iterator<Fleet.App> untouched;
     private Jvm trimtab;
+
+    /** From sending a recommendation to the API server until a watch showed the first pod resized or evicted. */
+    record Reaction(Fleet.App app, Instant sent, Duration took) {}
 
     RealCluster(Stage stage) {
         this.stage = stage;
@@ -71,6 +77,10 @@ final class RealCluster implements AutoCloseable {
         return trimtab;
     }
 
+    KafkaSettings kafka() {
+        return new KafkaSettings(Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, Ports.LOOPBACK + ":" + kafkaPort));
+    }
+
     KubeClient kube() {
         return local.cluster().kube();
     }
@@ -84,12 +94,8 @@ final class RealCluster implements AutoCloseable {
         return untouched.hasNext();
     }
 
-    /**
-     * Gives another workload a recommendation that its pods are outside of.
-     *
-     * @return the time from sending that to the API server until a watch shows the first pod resized or evicted
-     */
-    Duration recommend(boolean inPlace) throws Exception {
+    /** Gives another workload a recommendation that its pods are outside of. */
+    Reaction recommend(boolean inPlace) throws Exception {
         Fleet.App app = untouched.next();
         KubeRequest vpa = kube().object(ApiResource.VPAS, app.namespace(), app.name());
         if (!inPlace) {
@@ -107,9 +113,10 @@ final class RealCluster implements AutoCloseable {
                     seen.complete(System.nanoTime());
                 }
             }), "watch-pods").start();
+            Instant sentAt = Instant.now();
             long sent = System.nanoTime();
             vpa.subresource("status").mergePatch(status);
-            return Duration.ofNanos(seen.get(2, TimeUnit.MINUTES) - sent);
+            return new Reaction(app, sentAt, Duration.ofNanos(seen.get(2, TimeUnit.MINUTES) - sent));
         }
     }
 

@@ -61,16 +61,18 @@ final class DeciderBenchmarks {
         Map<String, Duration> cpuBefore = each(services, Jvm::cpu);
         var lags = new ArrayList<Double>();
         var churn = new Churn(rig, 0, rig.fleet.appPods(), true);
+        double rate;
         try (churn) {
             while (churn.age().compareTo(length) < 0) {
                 Stage.pause(length.dividedBy(60));
                 lags.add(rig.server.backlog() + Rig.DECIDERS.stream().mapToDouble(service -> services.get(service).metric("trimtab_lag_records")).sum());
             }
+            rate = churn.made() / Report.seconds(churn.age());
         }
         List<Duration> latencies = churn.samples().stream().map(Churn.Sample::latency).toList();
         int fifth = Math.max(1, lags.size() / 5);
         double early = mean(lags.subList(0, fifth));
-        stage.report.note("changes a second, for " + Text.duration(length), churn.made() / Report.seconds(churn.age()), "");
+        stage.report.note("changes a second, for " + Text.duration(length), rate, "");
         stage.report.note("change to action, of %,d: median".formatted(latencies.size()), Report.percentile(latencies, 50), "ms");
         stage.report.atMost("p99", Report.percentile(latencies, 99), 250, "ms");
         stage.report.atMost("changes that got no action", churn.unanswered(), 0, "");

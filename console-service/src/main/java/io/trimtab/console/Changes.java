@@ -2,20 +2,15 @@ package io.trimtab.console;
 
 import io.trimtab.common.action.Command;
 import io.trimtab.console.api.Amounts;
-import java.util.Collection;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Says in a few words what a command writes. */
 final class Changes {
-    private static final int KEYS_NAMED = 3;
-
     private Changes() {}
 
-    /** Empty where the command's type says it all. */
+    /** Empty where the command's type or the action's message says it all. */
     static String describe(Command command) {
         if (command instanceof Command.TaintChange change) {
             return change.taint().describe();
@@ -27,14 +22,6 @@ final class Changes {
                                     + amounts(container.getValue().requests()))
                             .collect(Collectors.joining("; "));
             return resize.restarts() ? sizes + ", with a restart" : sizes;
-        }
-        if (command instanceof Command.LabelNode labels) {
-            return Stream.of(
-                            some("sets", labels.set().keySet()),
-                            some("removes", labels.remove()),
-                            some("removes the annotations", labels.removeAnnotations()))
-                    .flatMap(Optional::stream)
-                    .collect(Collectors.joining("; "));
         }
         if (command instanceof Command.Placement placement) {
             return "on " + placement.node();
@@ -52,11 +39,5 @@ final class Changes {
                 .entrySet().stream()
                         .map(amount -> Amounts.text(amount.getKey(), amount.getValue()) + " " + amount.getKey())
                         .collect(Collectors.joining(" and "));
-    }
-
-    private static Optional<String> some(String verb, Collection<String> keys) {
-        String named = keys.stream().sorted().limit(KEYS_NAMED).collect(Collectors.joining(", "));
-        String rest = keys.size() > KEYS_NAMED ? " and %d more".formatted(keys.size() - KEYS_NAMED) : "";
-        return keys.isEmpty() ? Optional.empty() : Optional.of(verb + " " + named + rest);
     }
 }

@@ -1,5 +1,6 @@
 package io.trimtab.console;
 
+import io.trimtab.common.action.Verdict;
 import io.trimtab.console.api.Explanation.Step;
 import io.trimtab.console.api.Subject;
 import java.util.ArrayList;
@@ -49,10 +50,13 @@ final class Timeline {
     }
 
     private static List<String> sameness(Step step) {
+        // Each applied action did something of its own, while a retry's figures may drift.
+        boolean applied = step.outcome().result().equals(Verdict.Result.APPLIED.label());
         return List.of(
                 step.service(),
                 step.type(),
                 step.reason(),
+                applied ? step.message() : "",
                 step.change(),
                 step.outcome().result(),
                 step.outcome().reason());

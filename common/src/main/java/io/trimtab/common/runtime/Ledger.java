@@ -45,7 +45,8 @@ final class Ledger {
     /** Only while reading back, since a tombstone does not say which decision key it is for. */
     private final Map<RecordKey, Memo> readBack = new LinkedHashMap<>();
 
-    private final Map<RecordKey, Partition> misfiled = new LinkedHashMap<>();
+    /** Tombstones to write. After the topics have grown twice, one key may lie in two wrong partitions. */
+    private final Map<Map.Entry<Partition, RecordKey>, Message> misfiled = new LinkedHashMap<>();
 
     Ledger(Service<?> service, Shards shards, Consumer<Message> publish) {
         this.service = service.name();
@@ -77,7 +78,9 @@ final class Ledger {
         }
         byte[] value = delivery.value();
         if (!delivery.partition().equals(topic.partitionFor(key.route(), shards.count()))) {
-            misfiled.compute(key, (same, before) -> value == null ? null : delivery.partition());
+            misfiled.compute(
+                    Map.entry(delivery.partition(), key),
+                    (same, before) -> value == null ? null : Message.tombstone(delivery.partition(), key));
             return;
         }
         readBack.remove(key);
@@ -89,7 +92,7 @@ final class Ledger {
     void finishReading() {
         readBack.values().forEach(memo -> ofKey(kindOf(memo), memo.key()).put(memo.id(), memo));
         readBack.clear();
-        misfiled.forEach((key, partition) -> publish.accept(Message.tombstone(partition, key)));
+        misfiled.values().forEach(publish);
         misfiled.clear();
     }
 

@@ -8,7 +8,6 @@ import static io.trimtab.local.manifest.Manifests.object;
 import static io.trimtab.local.manifest.Manifests.pdb;
 import static io.trimtab.local.manifest.Manifests.pod;
 import static io.trimtab.local.manifest.Manifests.replicaSet;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -28,6 +27,8 @@ import io.trimtab.common.bus.Delivery;
 import io.trimtab.common.bus.Message;
 import io.trimtab.common.bus.RecordKey;
 import io.trimtab.common.bus.Topic;
+import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.kafka.KafkaSettings;
 import io.trimtab.common.model.Owner;
 import io.trimtab.common.model.Pause;
 import io.trimtab.common.model.Pin;
@@ -54,6 +55,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -243,6 +247,28 @@ class ActuatorTest {
                 .containsExactly(tuple(Result.SUPERSEDED, "AlreadyDone"), tuple(Result.REFUSED, "RateLimited"), tuple(Result.REFUSED, "DisruptionBudget"), tuple(Result.DRY_RUN, "Tested"));
         assertThat(lanes.send(order("labeller", nodeTarget("n1"), new Command.LabelNode(Map.of("trimtab.io/smt", "true"), List.of(), List.of()))).message())
                 .startsWith("Not allowed to patch nodes n1");
+    }
+
+    @Test
+    void carriesOnAfterItIsFencedAndAfterItsTopicsAreDeleted() throws Exception {
+        cluster.apply(pod("faults", "a").onNode("n1"), pod("faults", "b").onNode("n1"));
+        List<PodView> pods = cluster.awaitReady("faults", "", 2);
+        KafkaSettings kafka = lanes.bus().settings();
+        Map<String, Object> rival = kafka.producerProperties("rival");
+        rival.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, kafka.prefixed("actuator-intents"));
+        try (var producer = new KafkaProducer<String, byte[]>(rival)) {
+            producer.initTransactions();
+        }
+        assertApplied(order("health", target(pods.get(0)), new Command.EvictPod(null, null, false)));
+
+        var before = lanes.bus().layout();
+        try (Admin admin = Admin.create(kafka.adminProperties("test"))) {
+            admin.deleteTopics(List.of(kafka.name(Topic.DISRUPTIONS), kafka.name(Topic.INTENTS))).all().get();
+        }
+        eventually(() -> assertThat(List.of(lanes.bus(), lanes.actuator().bean(Bus.class))).extracting(Bus::layout).doesNotContain(before));
+        assertApplied(order("health", target(pods.get(1)), new Command.EvictPod(null, null, false)));
+
+        eventually(() -> assertThat(bed.audit().changedSince(start, "pods/eviction")).containsExactly("faults/a", "faults/b"));
     }
 
     private static void assertApplied(Order... orders) {

@@ -48,6 +48,7 @@ public final class Mirror {
     private final SyncStates states = new SyncStates();
     private final Map<Topic, Map<String, String>> marked = new EnumMap<>(Topic.class);
     private List<Write> writes = new ArrayList<>();
+    private Map<String, String> restoredIds = new HashMap<>();
 
     public Mirror(int shards, InstantSource clock) {
         this.shards = shards;
@@ -76,7 +77,7 @@ public final class Mirror {
         if (key == null || key.is(Marker.KIND)) {
             return;
         }
-        digest(delivery.partition()).put(key, delivery.value());
+        digest(delivery.partition()).put(sharingId(key, delivery.value() != null), delivery.value());
         if (!belongs(key, delivery.partition())) {
             Set<RecordKey> here = strays.computeIfAbsent(delivery.partition(), partition -> new LinkedHashSet<>());
             if (delivery.value() == null) {
@@ -91,6 +92,7 @@ public final class Mirror {
     public void restored() {
         strays.forEach((partition, keys) -> keys.forEach(key -> remove(partition, key)));
         strays.clear();
+        restoredIds = new HashMap<>();
         mark();
     }
 
@@ -198,6 +200,12 @@ public final class Mirror {
         List<Write> drained = writes;
         writes = new ArrayList<>();
         return drained;
+    }
+
+    /** A pod has two records. One string for both saves a third of what the mirror holds. */
+    private RecordKey sharingId(RecordKey key, boolean live) {
+        String first = live ? restoredIds.putIfAbsent(key.id(), key.id()) : restoredIds.remove(key.id());
+        return first == null ? key : new RecordKey(key.kind(), key.route(), first);
     }
 
     private void markChanges() {

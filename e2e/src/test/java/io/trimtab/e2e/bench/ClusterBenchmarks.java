@@ -60,9 +60,10 @@ final class ClusterBenchmarks {
 
         var reactions = new ArrayList<RealCluster.Reaction>();
         while (reactions.size() < Math.min(RECOMMENDATIONS, cluster.fleet.apps().size() / 2)) {
-            reactions.add(cluster.recommend(true));
-            // Lets the workload's other pods follow.
-            Stage.pause(Duration.ofMillis(750));
+            RealCluster.Reaction reaction = cluster.recommend(true);
+            reactions.add(reaction);
+            cluster.awaitResized(reaction.app());
+            Stage.pause(Duration.ofMillis(500));
         }
         List<Duration> latencies = reactions.stream().map(RealCluster.Reaction::took).toList();
         stage.report.atMost("new recommendation to first resized pod, median of " + latencies.size(), Report.percentile(latencies, 50), 50, "ms");

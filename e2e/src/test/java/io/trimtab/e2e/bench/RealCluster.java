@@ -120,6 +120,14 @@ final class RealCluster implements AutoCloseable {
         }
     }
 
+    /** Waits for the workload's other pods, so that the next reaction does not queue behind them. */
+    void awaitResized(Fleet.App app) {
+        Waits.until(app.name() + " runs at its new size", Duration.ofMinutes(2), () -> {
+            Stage.pause(Duration.ofMillis(250));
+            return local.cluster().pods(app.namespace(), "app=" + app.name()).stream().allMatch(pod -> pod.runningRequest("cpu").equals("1200m"));
+        });
+    }
+
     @Override
     public void close() {
         if (trimtab != null) {

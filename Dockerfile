@@ -26,7 +26,7 @@ COPY --from=layers /layers/snapshot-dependencies/ ./
 COPY --from=layers /layers/application/ ./
 
 FROM application AS agent
-ENTRYPOINT ["java", "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss512k", "-Xms12m", "-Xmn4m", "-Xmx48m", "-XX:+ExitOnOutOfMemoryError", "-jar", "app.jar"]
+ENTRYPOINT ["java", "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:CICompilerCount=1", "-Xss512k", "-Xms12m", "-Xmn4m", "-Xmx64m", "-XX:+ExitOnOutOfMemoryError", "-jar", "app.jar"]
 
 # The whole command: `run` in one pod, and the sample cluster and the story under Compose.
 FROM runtime AS cli

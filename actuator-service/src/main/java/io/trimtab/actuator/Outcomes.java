@@ -72,7 +72,8 @@ final class Outcomes {
         if (log.isEnabledForLevel(level)) {
             log.atLevel(level)
                     .addKeyValue("order", Text.printable(order.id()))
-                    .addKeyValue("service", Text.printable(order.service()))
+                    // Not "service", which the Elastic Common Schema keeps for the process.
+                    .addKeyValue("decider", Text.printable(order.service()))
                     .addKeyValue("reason", Text.printable(verdict.reason()))
                     .log("{} {} {}: {}", action.command().type(), Text.printable(action.target().fullName()), verdict.result().label(), Text.printable(verdict.message()));
         }

@@ -96,12 +96,20 @@ public final class TopicAdmin implements AutoCloseable {
                         .configs(configOf(topic)))
                 .toList();
         if (!missing.isEmpty()) {
-            admin.createTopics(missing)
-                    .values()
-                    .values()
-                    .forEach(created -> unless(TopicExistsException.class, created));
+            create(missing);
         }
         return layoutOf(found);
+    }
+
+    private void create(List<NewTopic> topics) {
+        try {
+            admin.createTopics(topics).values().values().forEach(created -> unless(TopicExistsException.class, created));
+        } catch (BusException failure) {
+            if (failure.getCause() instanceof AuthorizationException) {
+                throw new BusException("topic %s is missing, and this user may not create it; waiting for the watcher to".formatted(topics.get(0).name()));
+            }
+            throw failure;
+        }
     }
 
     /** Refuses topics that would lose or pile up records, and waits until each partition answers. */

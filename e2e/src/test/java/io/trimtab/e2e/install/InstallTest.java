@@ -79,6 +79,8 @@ class InstallTest {
     void theManifestsRunTheStoryOnTheirOwnTokensAndKafkaAcls() throws IOException {
         Rendered rendered = Rendered.of(DIR, ".", "enforce", "strimzi", "monitoring", "keda");
         rendered.apply(DIR, KUBECONFIG);
+        // The gauge of holds has series only while one stands.
+        new Rendered(List.of(Manifests.vpa(Manifests.deployment("shop", "absent")).recommends("cpu=1").json())).apply(DIR, KUBECONFIG);
         var kafka = new GuardedKafka(DIR);
         running.push(kafka);
         kafka.reconcile(rendered.all("KafkaUser"));

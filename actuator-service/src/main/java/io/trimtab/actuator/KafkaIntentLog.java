@@ -107,7 +107,7 @@ final class KafkaIntentLog implements IntentLog, AutoCloseable {
         } catch (UnreadableException unreadable) {
             log.warn("actuator cannot read {} at offset {}: {}", PARTITION, delivery.offset(), Text.printable(Text.cause(unreadable)));
             bus.send(List.of(DeadLetter.of(ActuatorModule.NAME, delivery, Text.cause(unreadable))));
-            return new Intent("unreadable/" + delivery.offset(), new Target(Target.POD, "", "", ""), Intent.Effect.EVICTS, Intent.State.OPEN, delivery.publishedAt(), null);
+            return new Intent("unreadable/" + delivery.offset(), delivery.publishedAt(), new Target(Target.POD, "", "", ""), Intent.Effect.EVICTS, Intent.State.OPEN, delivery.publishedAt(), null);
         }
     }
 }

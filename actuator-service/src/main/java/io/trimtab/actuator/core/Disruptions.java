@@ -148,6 +148,9 @@ public final class Disruptions {
             if (earlier != null && earlier.state() == State.DONE) {
                 return Optional.of(Step.alreadyDone("this order has been applied before"));
             }
+            if (action.command() instanceof Command.ResizePod && ledger.hasNewerRestart(order)) {
+                return Optional.of(Step.superseded("Overtaken", "a later resize of this pod has been carried out"));
+            }
             return limits(null);
         }
 
@@ -172,7 +175,7 @@ public final class Disruptions {
             Intent.Token token = paid != null ? paid.token() : rate == null ? null : buckets.draw(rate, action.target(), created(go), clock.instant());
             // A repeat that finds only an annotation left to write must not hide the restart before it.
             Effect effect = paid != null && effect(go) == Effect.NONE ? paid.effect() : effect(go);
-            var intent = new Intent(id, action.target(), effect, State.OPEN, actuator.deadline(order).plus(LATE_WRITE), token);
+            var intent = new Intent(id, order.issuedAt(), action.target(), effect, State.OPEN, actuator.deadline(order).plus(LATE_WRITE), token);
             commitWith(List.of(intent));
             committed = intent;
             budget.served(order);

@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  * The actuator's promise, stored before the write, that it may carry out an order of the disruptions lane. A later
  * record with the same id says what came of it.
  *
+ * @param issuedAt when its order was
  * @param landsBy no write for it reaches the cluster after this
  * @param token what it took from a rate's bucket
  */
-public record Intent(String id, Target target, Effect effect, State state, Instant landsBy, @Nullable Token token) implements Stored {
+public record Intent(String id, Instant issuedAt, Target target, Effect effect, State state, Instant landsBy, @Nullable Token token) implements Stored {
     public static final Kind<Intent> KIND = new Kind<>("Intent", Intent.class);
 
     public enum Effect {
@@ -41,6 +42,6 @@ public record Intent(String id, Target target, Effect effect, State state, Insta
     }
 
     Intent become(State next, Instant latestWrite) {
-        return new Intent(id, target, effect, next, latestWrite, token);
+        return new Intent(id, issuedAt, target, effect, next, latestWrite, token);
     }
 }

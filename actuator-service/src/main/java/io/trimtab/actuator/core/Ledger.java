@@ -2,6 +2,7 @@ package io.trimtab.actuator.core;
 
 import io.trimtab.actuator.core.Intent.Effect;
 import io.trimtab.actuator.core.Intent.State;
+import io.trimtab.common.action.Order;
 import io.trimtab.common.action.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +38,12 @@ final class Ledger {
 
     synchronized List<Intent> open(Target target) {
         return intents.values().stream().filter(intent -> intent.state() == State.OPEN && intent.target().equals(target)).toList();
+    }
+
+    /** An older size that came after it would restart the pod twice more: once to go back, and once to return. */
+    synchronized boolean hasNewerRestart(Order order) {
+        return intents.values().stream().anyMatch(intent -> intent.effect() == Effect.RESTARTS && intent.state() != State.DROPPED
+                && intent.target().equals(order.action().target()) && intent.issuedAt().isAfter(order.issuedAt()));
     }
 
     static Instant leavesWindow(Intent intent) {

@@ -97,6 +97,17 @@ class DisruptionsTest {
     }
 
     @Test
+    void aLateResizeDoesNotUndoANewerOne() {
+        bench.group("R");
+        Order older = bench.order("updater", on(0, resize(300, 100, true, null)));
+        bench.advance(1);
+        bench.apply(on(0, resize(200, 100, true, null)));
+        bench.restart(Settings.DEFAULTS);
+
+        assertThat(bench.apply(older)).extracting(Verdict::result, Verdict::reason).containsExactly(Result.SUPERSEDED, "Overtaken");
+    }
+
+    @Test
     void aFencedReplicaWritesNothing() {
         bench.group("R");
         bench.onCommit.add(() -> {

@@ -27,7 +27,8 @@ final class ActionServer implements Lane.Server {
 
     @Override
     public CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
-        return CompletableFuture.allOf(batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(
+                batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
     }
 
     private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {

@@ -65,11 +65,19 @@ final class ActuatorRunner implements SmartLifecycle, Component {
         servers.put(Topic.DISRUPTIONS, new DisruptionServer(disruptions, outcomes::report));
         worker = new Worker(ActuatorModule.NAME, this::tend);
 
-        servers.keySet().forEach(topic -> Gauge.builder("trimtab.lane.lag.records", () -> lane(topic).map(Lane::lag).orElse(0L))
-                .tag("lane", topic.suffix()).description("Orders published and not yet served").register(meters));
+        servers.keySet()
+                .forEach(topic -> Gauge.builder(
+                                "trimtab.lane.lag.records",
+                                () -> lane(topic).map(Lane::lag).orElse(0L))
+                        .tag("lane", topic.suffix())
+                        .description("Orders published and not yet served")
+                        .register(meters));
         Gauge.builder("trimtab.disruption.budget.used", () -> keepsBudget() ? disruptions.budgetUsed() : 0)
-                .description("Disruptions in the last minute; 0 on a replica that does not serve them").register(meters);
-        Gauge.builder("trimtab.disruption.budget.limit", disruptions::budgetLimit).description("Disruptions allowed in a minute").register(meters);
+                .description("Disruptions in the last minute; 0 on a replica that does not serve them")
+                .register(meters);
+        Gauge.builder("trimtab.disruption.budget.limit", disruptions::budgetLimit)
+                .description("Disruptions allowed in a minute")
+                .register(meters);
     }
 
     @Override
@@ -79,7 +87,10 @@ final class ActuatorRunner implements SmartLifecycle, Component {
 
     @Override
     public Optional<String> problem() {
-        return bus.problem().or(() -> servers.keySet().stream().flatMap(topic -> lane(topic).map(Lane::problem).orElse(Optional.of("starting")).stream()).findFirst());
+        return bus.problem()
+                .or(() -> servers.keySet().stream()
+                        .flatMap(topic -> lane(topic).map(Lane::problem).orElse(Optional.of("starting")).stream())
+                        .findFirst());
     }
 
     @Override
@@ -90,7 +101,9 @@ final class ActuatorRunner implements SmartLifecycle, Component {
     @Override
     public Map<String, String> figures() {
         var figures = new TreeMap<String, String>();
-        figures.put(Status.LAG, Long.toString(lanes.values().stream().mapToLong(Lane::lag).sum()));
+        figures.put(
+                Status.LAG,
+                Long.toString(lanes.values().stream().mapToLong(Lane::lag).sum()));
         figures.put(Status.DRY_RUN, Boolean.toString(dryRun));
         if (keepsBudget()) {
             figures.put(Status.BUDGET_USED, Integer.toString(disruptions.budgetUsed()));

@@ -53,17 +53,24 @@ final class BindingServer implements Lane.Server {
     @Override
     public CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
         released.values().removeIf(previous -> previous.millisLeft() <= 0);
-        return CompletableFuture.allOf(batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(
+                batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
     }
 
     private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
         String node = order.action().route();
         Released awaited = released.get(node);
-        if (awaited != null && order.action().command() instanceof Command.BindPod && awaited.pod().equals(order.action().target())) {
-            // A scheduler with the extender binds a placed pod through this lane, where the rest of the line waits for just that.
+        if (awaited != null
+                && order.action().command() instanceof Command.BindPod
+                && awaited.pod().equals(order.action().target())) {
+            // A scheduler with the extender binds a placed pod through this lane, where the rest of the line waits for
+            // just that.
             return CompletableFuture.runAsync(() -> applyIfOurs(node, order, stillOurs), threads);
         }
-        return nodes.after(node, () -> previousBound(node, FIRST_LOOK_MILLIS).thenRunAsync(() -> applyIfOurs(node, order, stillOurs), threads));
+        return nodes.after(
+                node,
+                () -> previousBound(node, FIRST_LOOK_MILLIS)
+                        .thenRunAsync(() -> applyIfOurs(node, order, stillOurs), threads));
     }
 
     private void applyIfOurs(String node, Order order, BooleanSupplier stillOurs) {
@@ -71,7 +78,8 @@ final class BindingServer implements Lane.Server {
             return;
         }
         Outcome outcome = actuator.apply(order, Topic.BINDINGS);
-        if (outcome.verdict().result() == Verdict.Result.APPLIED && order.action().command() instanceof Command.PlacePod) {
+        if (outcome.verdict().result() == Verdict.Result.APPLIED
+                && order.action().command() instanceof Command.PlacePod) {
             released.put(node, new Released(order.action().target(), System.nanoTime()));
         }
         outcomes.accept(outcome);
@@ -82,13 +90,15 @@ final class BindingServer implements Lane.Server {
         if (previous == null || previous.millisLeft() <= 0) {
             return CompletableFuture.completedFuture(true);
         }
-        Executor later = CompletableFuture.delayedExecutor(Math.min(lookInMillis, previous.millisLeft()), TimeUnit.MILLISECONDS, threads);
-        return CompletableFuture.supplyAsync(() -> isBoundOrGone(previous.pod()), later).thenCompose(bound -> {
-            if (bound) {
-                released.remove(node, previous);
-            }
-            return previousBound(node, Math.min(2 * lookInMillis, SLOWEST_LOOK_MILLIS));
-        });
+        Executor later = CompletableFuture.delayedExecutor(
+                Math.min(lookInMillis, previous.millisLeft()), TimeUnit.MILLISECONDS, threads);
+        return CompletableFuture.supplyAsync(() -> isBoundOrGone(previous.pod()), later)
+                .thenCompose(bound -> {
+                    if (bound) {
+                        released.remove(node, previous);
+                    }
+                    return previousBound(node, Math.min(2 * lookInMillis, SLOWEST_LOOK_MILLIS));
+                });
     }
 
     private boolean isBoundOrGone(Target target) {

@@ -24,11 +24,19 @@ final class Bodies {
     private Bodies() {}
 
     static ObjectNode cnr(Node node) {
-        ObjectNode cnr = KubeJson.object().put("apiVersion", ApiResource.CNRS.apiVersion()).put("kind", ApiResource.CNRS.kind());
+        ObjectNode cnr = KubeJson.object()
+                .put("apiVersion", ApiResource.CNRS.apiVersion())
+                .put("kind", ApiResource.CNRS.kind());
         ObjectNode metadata = cnr.putObject("metadata").put("name", node.name());
         edit(metadata, "labels", node.labels(), List.of());
-        metadata.putArray("ownerReferences").addObject().put("apiVersion", "v1").put("kind", "Node").put("name", node.name()).put("uid", node.uid())
-                .put("controller", true).put("blockOwnerDeletion", true);
+        metadata.putArray("ownerReferences")
+                .addObject()
+                .put("apiVersion", "v1")
+                .put("kind", "Node")
+                .put("name", node.name())
+                .put("uid", node.uid())
+                .put("controller", true)
+                .put("blockOwnerDeletion", true);
         cnr.putObject("spec");
         return cnr;
     }
@@ -37,8 +45,14 @@ final class Bodies {
     static ObjectNode taints(Write.Taints write) {
         ObjectNode patch = unlessChanged(write.holder());
         ArrayNode taints = patch.putObject("spec").putArray("taints");
-        for (Field entry : Field.root(write.holder().json()).at("spec").at("taints").items()) {
-            if (!new Taint(entry.at("key").textOr(""), null, entry.at("effect").textOr(""), entry.at("qosLevel").text()).isIn(write.remove())) {
+        for (Field entry :
+                Field.root(write.holder().json()).at("spec").at("taints").items()) {
+            if (!new Taint(
+                            entry.at("key").textOr(""),
+                            null,
+                            entry.at("effect").textOr(""),
+                            entry.at("qosLevel").text())
+                    .isIn(write.remove())) {
                 taints.add(entry.json());
             }
         }
@@ -83,14 +97,18 @@ final class Bodies {
         edit(patch.withObjectProperty("metadata"), "annotations", placed(write.node(), write.at()), List.of());
         ObjectNode spec = patch.putObject("spec");
         ArrayNode gates = spec.putArray("schedulingGates");
-        write.pod().object().scheduling().gates().stream().filter(gate -> !gate.equals(Placed.GATE)).forEach(gate -> gates.addObject().put("name", gate));
+        write.pod().object().scheduling().gates().stream()
+                .filter(gate -> !gate.equals(Placed.GATE))
+                .forEach(gate -> gates.addObject().put("name", gate));
 
         String required = "/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
         ArrayNode terms = spec.withObject(required).putArray("nodeSelectorTerms");
-        for (JsonNode term : write.pod().json().at("/spec" + required + "/nodeSelectorTerms").values()) {
+        for (JsonNode term :
+                write.pod().json().at("/spec" + required + "/nodeSelectorTerms").values()) {
             ObjectNode copy = (ObjectNode) term.deepCopy();
             // An empty term matches no node, and the API server lets nothing be added to it.
-            if (!term.path("matchExpressions").isEmpty() || !term.path("matchFields").isEmpty()) {
+            if (!term.path("matchExpressions").isEmpty()
+                    || !term.path("matchFields").isEmpty()) {
                 narrow(copy, write.node());
             }
             terms.add(copy);
@@ -104,14 +122,22 @@ final class Bodies {
     static ObjectNode binding(Write.Bind write) {
         Pod pod = write.pod();
         ObjectNode binding = KubeJson.object().put("apiVersion", "v1").put("kind", "Binding");
-        ObjectNode metadata = binding.putObject("metadata").put("name", pod.name()).put("namespace", pod.namespace()).put("uid", pod.uid());
+        ObjectNode metadata = binding.putObject("metadata")
+                .put("name", pod.name())
+                .put("namespace", pod.namespace())
+                .put("uid", pod.uid());
         edit(metadata, "annotations", placed(write.node(), write.at()), List.of());
         binding.putObject("target").put("apiVersion", "v1").put("kind", "Node").put("name", write.node());
         return binding;
     }
 
     private static void narrow(ObjectNode term, String node) {
-        term.withArrayProperty("matchFields").addObject().put("key", "metadata.name").put("operator", "In").putArray("values").add(node);
+        term.withArrayProperty("matchFields")
+                .addObject()
+                .put("key", "metadata.name")
+                .put("operator", "In")
+                .putArray("values")
+                .add(node);
     }
 
     private static Map<String, String> placed(String node, Instant at) {
@@ -126,6 +152,7 @@ final class Bodies {
 
     private static void edit(ObjectNode parent, String map, Map<String, String> set, List<String> remove) {
         remove.forEach(key -> parent.withObjectProperty(map).putNull(key));
-        new TreeMap<>(set).forEach((key, value) -> parent.withObjectProperty(map).put(key, value));
+        new TreeMap<>(set)
+                .forEach((key, value) -> parent.withObjectProperty(map).put(key, value));
     }
 }

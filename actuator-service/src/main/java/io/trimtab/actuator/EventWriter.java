@@ -1,6 +1,5 @@
 package io.trimtab.actuator;
 
-import java.time.InstantSource;
 import io.trimtab.common.Text;
 import io.trimtab.common.action.Notice;
 import io.trimtab.common.action.Order;
@@ -12,6 +11,7 @@ import io.trimtab.kube.KubeException;
 import io.trimtab.kube.KubeJson;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,7 +39,13 @@ final class EventWriter implements AutoCloseable {
     EventWriter(KubeClient kube, InstantSource clock) {
         this.kube = kube;
         this.clock = clock;
-        this.writer = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MOST_QUEUED), new CustomizableThreadFactory("actuator-events-"),
+        this.writer = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(MOST_QUEUED),
+                new CustomizableThreadFactory("actuator-events-"),
                 (task, pool) -> warn("too many are waiting"));
     }
 
@@ -60,7 +66,9 @@ final class EventWriter implements AutoCloseable {
     }
 
     private void write(Order order, Notice notice, Instant at) {
-        String namespace = notice.about().namespace().isEmpty() ? "default" : notice.about().namespace();
+        String namespace = notice.about().namespace().isEmpty()
+                ? "default"
+                : notice.about().namespace();
         try {
             kube.in(ApiResource.EVENTS, namespace).create(event(order, notice, at));
         } catch (KubeException failure) {
@@ -75,15 +83,27 @@ final class EventWriter implements AutoCloseable {
     private static ObjectNode event(Order order, Notice notice, Instant at) {
         Target about = notice.about();
         String time = at.truncatedTo(ChronoUnit.SECONDS).toString();
-        ObjectNode event = KubeJson.object().put("apiVersion", "v1").put("kind", "Event")
-                .put("type", notice.warning() ? "Warning" : "Normal").put("reason", notice.reason()).put("message", shorten(notice.message(), LONGEST_MESSAGE))
-                .put("firstTimestamp", time).put("lastTimestamp", time).put("count", 1).put("reportingComponent", notice.component());
+        ObjectNode event = KubeJson.object()
+                .put("apiVersion", "v1")
+                .put("kind", "Event")
+                .put("type", notice.warning() ? "Warning" : "Normal")
+                .put("reason", notice.reason())
+                .put("message", shorten(notice.message(), LONGEST_MESSAGE))
+                .put("firstTimestamp", time)
+                .put("lastTimestamp", time)
+                .put("count", 1)
+                .put("reportingComponent", notice.component());
         // The name follows from the order, so that a repeated order leaves no second Event.
-        String suffix = HexFormat.of().toHexDigits(Xxh64.of(order.id() + "/" + about.kind() + "/" + notice.reason(), 0));
-        event.putObject("metadata").put("name", shorten(about.name(), LONGEST_NAME_PART).replaceFirst("[-.]$", "0") + "." + suffix);
+        String suffix =
+                HexFormat.of().toHexDigits(Xxh64.of(order.id() + "/" + about.kind() + "/" + notice.reason(), 0));
+        event.putObject("metadata")
+                .put("name", shorten(about.name(), LONGEST_NAME_PART).replaceFirst("[-.]$", "0") + "." + suffix);
         event.putObject("source").put("component", notice.component());
-        ObjectNode involved = event.putObject("involvedObject").put("apiVersion", about.kind().equals(Target.VPA) ? ApiResource.VPAS.apiVersion() : "v1")
-                .put("kind", about.kind()).put("name", about.name()).put("uid", about.uid());
+        ObjectNode involved = event.putObject("involvedObject")
+                .put("apiVersion", about.kind().equals(Target.VPA) ? ApiResource.VPAS.apiVersion() : "v1")
+                .put("kind", about.kind())
+                .put("name", about.name())
+                .put("uid", about.uid());
         if (!about.namespace().isEmpty()) {
             involved.put("namespace", about.namespace());
         }

@@ -47,7 +47,8 @@ final class KafkaIntentLog implements IntentLog, AutoCloseable {
         close();
         try {
             Map<String, Object> properties = bus.settings().producerProperties(CLIENT);
-            properties.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, bus.settings().prefixed(CLIENT));
+            properties.put(
+                    ProducerConfig.TRANSACTIONAL_ID_CONFIG, bus.settings().prefixed(CLIENT));
             properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 15_000);
             properties.put(ProducerConfig.RETRY_BACKOFF_MS_CONFIG, 10);
             var fresh = new KafkaProducer<String, byte[]>(properties);
@@ -68,7 +69,10 @@ final class KafkaIntentLog implements IntentLog, AutoCloseable {
         }
         try {
             current.beginTransaction();
-            intents.stream().map(intent -> current.send(bus.settings().record(intent.toMessage(), 1))).toList().forEach(BusException::await);
+            intents.stream()
+                    .map(intent -> current.send(bus.settings().record(intent.toMessage(), 1)))
+                    .toList()
+                    .forEach(BusException::await);
             current.commitTransaction();
         } catch (KafkaException | IllegalStateException failure) {
             close();
@@ -105,9 +109,20 @@ final class KafkaIntentLog implements IntentLog, AutoCloseable {
         try {
             return Codec.decode(Intent.KIND, Objects.requireNonNullElse(delivery.value(), new byte[0]));
         } catch (UnreadableException unreadable) {
-            log.warn("actuator cannot read {} at offset {}: {}", PARTITION, delivery.offset(), Text.printable(Text.cause(unreadable)));
+            log.warn(
+                    "actuator cannot read {} at offset {}: {}",
+                    PARTITION,
+                    delivery.offset(),
+                    Text.printable(Text.cause(unreadable)));
             bus.send(List.of(DeadLetter.of(ActuatorModule.NAME, delivery, Text.cause(unreadable))));
-            return new Intent("unreadable/" + delivery.offset(), delivery.publishedAt(), new Target(Target.POD, "", "", ""), Intent.Effect.EVICTS, Intent.State.OPEN, delivery.publishedAt(), null);
+            return new Intent(
+                    "unreadable/" + delivery.offset(),
+                    delivery.publishedAt(),
+                    new Target(Target.POD, "", "", ""),
+                    Intent.Effect.EVICTS,
+                    Intent.State.OPEN,
+                    delivery.publishedAt(),
+                    null);
         }
     }
 }

@@ -75,7 +75,11 @@ final class KubeCluster implements Cluster {
 
     @Override
     public List<Pod> podsOn(String node, Selector selector) {
-        return list(kube.all(ApiResource.PODS).fieldSelector("spec.nodeName=" + node).labelSelector(selector.text()), projector::pod);
+        return list(
+                kube.all(ApiResource.PODS)
+                        .fieldSelector("spec.nodeName=" + node)
+                        .labelSelector(selector.text()),
+                projector::pod);
     }
 
     @Override
@@ -98,16 +102,22 @@ final class KubeCluster implements Cluster {
     public List<PodBudget> podBudgets(String namespace) {
         return list(kube.in(ApiResource.POD_DISRUPTION_BUDGETS, namespace), Field::root).stream()
                 .filter(budget -> budget.at("spec").at("selector").isPresent())
-                .map(budget -> new PodBudget(Metadata.name(budget), Selectors.labelSelector(budget.at("spec").at("selector")), (int) budget.at("status").at("desiredHealthy").longOr(0)))
+                .map(budget -> new PodBudget(
+                        Metadata.name(budget),
+                        Selectors.labelSelector(budget.at("spec").at("selector")),
+                        (int) budget.at("status").at("desiredHealthy").longOr(0)))
                 .toList();
     }
 
     @Override
     public Optional<Pause> pause() {
         try {
-            return find(kube.object(ApiResource.CONFIG_MAPS, ownNamespace, Pause.NAME)).flatMap(json -> projector.project("", "ConfigMap", json)).map(Pause.class::cast);
+            return find(kube.object(ApiResource.CONFIG_MAPS, ownNamespace, Pause.NAME))
+                    .flatMap(json -> projector.project("", "ConfigMap", json))
+                    .map(Pause.class::cast);
         } catch (MalformedException unreadable) {
-            return Optional.of(new Pause("the ConfigMap %s cannot be read: %s".formatted(Pause.NAME, unreadable.getMessage()), null));
+            return Optional.of(new Pause(
+                    "the ConfigMap %s cannot be read: %s".formatted(Pause.NAME, unreadable.getMessage()), null));
         }
     }
 
@@ -126,7 +136,8 @@ final class KubeCluster implements Cluster {
         }
         if (write instanceof Write.Taints taints) {
             ApiResource holder = taints.holder().object() instanceof Cnr ? ApiResource.CNRS : ApiResource.NODES;
-            return kube.object(holder, Metadata.name(Field.root(taints.holder().json()))).mergePatch(Bodies.taints(taints));
+            return kube.object(holder, Metadata.name(Field.root(taints.holder().json())))
+                    .mergePatch(Bodies.taints(taints));
         }
         if (write instanceof Write.Labels labels) {
             return kube.object(ApiResource.NODES, labels.node().object().name()).mergePatch(Bodies.labels(labels));
@@ -151,11 +162,14 @@ final class KubeCluster implements Cluster {
     /** Users may have granted {@code /scale} to the watcher alone. The size that the order names then has to do. */
     private Optional<Workload> scaleOfCustom(String namespace, Owner controller) {
         try {
-            ApiResource resource = customKinds.computeIfAbsent(controller.apiVersion() + "/" + controller.kind(),
-                    absent -> call(() -> kube.discover(controller.apiVersion(), controller.kind())).orElse(null));
+            ApiResource resource = customKinds.computeIfAbsent(
+                    controller.apiVersion() + "/" + controller.kind(),
+                    absent -> call(() -> kube.discover(controller.apiVersion(), controller.kind()))
+                            .orElse(null));
             return resource == null
                     ? Optional.empty()
-                    : find(kube.object(resource, namespace, controller.name()).subresource("scale")).map(json -> WorkloadProjection.ofScale(controller.kind(), json));
+                    : find(kube.object(resource, namespace, controller.name()).subresource("scale"))
+                            .map(json -> WorkloadProjection.ofScale(controller.kind(), json));
         } catch (ClusterException failure) {
             if (failure.problem() == Problem.FORBIDDEN) {
                 return Optional.empty();
@@ -182,7 +196,10 @@ final class KubeCluster implements Cluster {
         try {
             return request.get();
         } catch (KubeException failure) {
-            throw new ClusterException(problem(failure), String.valueOf(failure.getMessage()), failure.retryAfter().orElse(null));
+            throw new ClusterException(
+                    problem(failure),
+                    String.valueOf(failure.getMessage()),
+                    failure.retryAfter().orElse(null));
         }
     }
 

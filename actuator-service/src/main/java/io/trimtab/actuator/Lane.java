@@ -115,7 +115,8 @@ final class Lane {
     }
 
     Optional<String> problem() {
-        return Optional.ofNullable(broken == null && tenure == null ? "joining its consumer group" : broken).map(why -> topic.suffix() + ": " + why);
+        return Optional.ofNullable(broken == null && tenure == null ? "joining its consumer group" : broken)
+                .map(why -> topic.suffix() + ": " + why);
     }
 
     /** Orders that were published and are not yet served, as of the last batch. */
@@ -123,12 +124,17 @@ final class Lane {
         return unread + inHand.get();
     }
 
-    private void take(List<ConsumerRecord<String, byte[]>> records, @Nullable Acknowledgment acknowledgment, @Nullable Consumer<?, ?> consumer) {
+    private void take(
+            List<ConsumerRecord<String, byte[]>> records,
+            @Nullable Acknowledgment acknowledgment,
+            @Nullable Consumer<?, ?> consumer) {
         Tenure current = tenure;
         if (current == null || broken != null || acknowledgment == null || consumer == null) {
             return;
         }
-        unread = consumer.assignment().stream().mapToLong(partition -> consumer.currentLag(partition).orElse(0)).sum();
+        unread = consumer.assignment().stream()
+                .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+                .sum();
         BooleanSupplier stillOurs = () -> broken == null && current.equals(tenure);
         count(records.size());
         CompletableFuture<?> served = CompletableFuture.completedFuture(records)
@@ -163,7 +169,11 @@ final class Lane {
                 orders.add(Codec.decode(Order.KIND, Objects.requireNonNullElse(record.value(), new byte[0])));
             } catch (UnreadableException unreadable) {
                 Delivery delivery = bus.settings().delivery(record);
-                log.warn("actuator cannot read {} at offset {}: {}", delivery.partition(), delivery.offset(), Text.printable(Text.cause(unreadable)));
+                log.warn(
+                        "actuator cannot read {} at offset {}: {}",
+                        delivery.partition(),
+                        delivery.offset(),
+                        Text.printable(Text.cause(unreadable)));
                 deadLetters.add(DeadLetter.of(ActuatorModule.NAME, delivery, Text.cause(unreadable)));
             }
         }

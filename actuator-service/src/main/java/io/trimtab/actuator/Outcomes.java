@@ -28,7 +28,9 @@ final class Outcomes {
     private static final Logger log = LoggerFactory.getLogger(Outcomes.class);
     private static final Set<String> SERVICES = Set.of("health", "updater", "labeller", "topology");
     private static final Duration REPEAT_WARNINGS_AFTER = Duration.ofMinutes(1);
-    private static final Duration[] REACTION_BUCKETS = LongStream.of(5, 10, 25, 50, 100, 250, 500, 1_000, 5_000, 30_000).mapToObj(Duration::ofMillis).toArray(Duration[]::new);
+    private static final Duration[] REACTION_BUCKETS = LongStream.of(5, 10, 25, 50, 100, 250, 500, 1_000, 5_000, 30_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
 
     private final Bus bus;
     private final MeterRegistry meters;
@@ -51,10 +53,21 @@ final class Outcomes {
 
     private void count(Order order, Verdict verdict) {
         // The name comes from the topic, and must not make series without end.
-        Tags tags = Tags.of("service", SERVICES.contains(order.service()) ? order.service() : "other", "type", order.action().command().type());
-        Counter.builder("trimtab.actions").tags(tags).tag("result", verdict.result().label()).description("Orders served").register(meters).increment();
+        Tags tags = Tags.of(
+                "service",
+                SERVICES.contains(order.service()) ? order.service() : "other",
+                "type",
+                order.action().command().type());
+        Counter.builder("trimtab.actions")
+                .tags(tags)
+                .tag("result", verdict.result().label())
+                .description("Orders served")
+                .register(meters)
+                .increment();
         if (verdict.result() == Result.APPLIED) {
-            Timer.builder("trimtab.reaction").tags(tags).serviceLevelObjectives(REACTION_BUCKETS)
+            Timer.builder("trimtab.reaction")
+                    .tags(tags)
+                    .serviceLevelObjectives(REACTION_BUCKETS)
                     .description("From the change or deadline behind an action to its write")
                     .register(meters)
                     .record(Duration.between(order.triggeredAt(), verdict.at()));
@@ -75,13 +88,20 @@ final class Outcomes {
                     // Not "service", which the Elastic Common Schema keeps for the process.
                     .addKeyValue("decider", Text.printable(order.service()))
                     .addKeyValue("reason", Text.printable(verdict.reason()))
-                    .log("{} {} {}: {}", action.command().type(), Text.printable(action.target().fullName()), verdict.result().label(), Text.printable(verdict.message()));
+                    .log(
+                            "{} {} {}: {}",
+                            action.command().type(),
+                            Text.printable(action.target().fullName()),
+                            verdict.result().label(),
+                            Text.printable(verdict.message()));
         }
     }
 
     /** A missing right or an outage fails every order alike, and deserves one line. */
     private synchronized Level warnOnce(Order order, Verdict verdict) {
         warned.values().removeIf(at -> at.plus(REPEAT_WARNINGS_AFTER).isBefore(verdict.at()));
-        return warned.putIfAbsent(order.action().command().type() + "/" + verdict.reason(), verdict.at()) == null ? Level.WARN : Level.DEBUG;
+        return warned.putIfAbsent(order.action().command().type() + "/" + verdict.reason(), verdict.at()) == null
+                ? Level.WARN
+                : Level.DEBUG;
     }
 }

@@ -25,22 +25,33 @@ class BodiesTest {
             an empty term is left be   | [{},{'matchExpressions':[A]}]                  | [{},{'matchExpressions':[A],'matchFields':[NODE]}]
             """)
     void aPlacementAppendsItsNodeAndLiftsOnlyItsGate(String name, String before, String after) {
-        ObjectNode json = json("{'kind':'Pod','metadata':{'name':'p','resourceVersion':'7'},'spec':{'schedulingGates':[{'name':'trimtab.io/numa'},{'name':'theirs'}],'affinity':" + affinity(before) + "}}");
+        ObjectNode json = json(
+                "{'kind':'Pod','metadata':{'name':'p','resourceVersion':'7'},'spec':{'schedulingGates':[{'name':'trimtab.io/numa'},{'name':'theirs'}],'affinity':"
+                        + affinity(before) + "}}");
 
-        ObjectNode patch = Bodies.placement(new Write.Place(new Live<>(Manifests.object(Pod.class, json.toString()), json), "n1", Instant.EPOCH));
+        ObjectNode patch = Bodies.placement(
+                new Write.Place(new Live<>(Manifests.object(Pod.class, json.toString()), json), "n1", Instant.EPOCH));
 
-        assertThat(patch).isEqualTo(json("{'metadata':{'resourceVersion':'7','annotations':{'trimtab.io/placed-on':'n1','trimtab.io/placed-at':'1970-01-01T00:00:00.000Z'}},"
-                + "'spec':{'schedulingGates':[{'name':'theirs'}],'affinity':" + affinity(after) + "}}"));
+        assertThat(patch)
+                .isEqualTo(json(
+                        "{'metadata':{'resourceVersion':'7','annotations':{'trimtab.io/placed-on':'n1','trimtab.io/placed-at':'1970-01-01T00:00:00.000Z'}},"
+                                + "'spec':{'schedulingGates':[{'name':'theirs'}],'affinity':" + affinity(after)
+                                + "}}"));
     }
 
     @Test
     void othersTaintsKeepTheirOrderAndEveryField() {
-        String theirs = "{'key':'node.kubernetes.io/unschedulable','effect':'NoSchedule','timeAdded':'2026-03-01T12:00:00Z'}";
+        String theirs =
+                "{'key':'node.kubernetes.io/unschedulable','effect':'NoSchedule','timeAdded':'2026-03-01T12:00:00Z'}";
         String ours = "{'key':'node.kubernetes.io/unschedulable','effect':'NoSchedule','qosLevel':'reclaimed_cores'}";
-        var cnr = new Live<>("a CNR", json("{'metadata':{'resourceVersion':'7'},'spec':{'taints':[" + theirs + "," + ours + ",{'key':'z','effect':'NoExecute'}]}}"));
+        var cnr = new Live<>(
+                "a CNR",
+                json("{'metadata':{'resourceVersion':'7'},'spec':{'taints':[" + theirs + "," + ours
+                        + ",{'key':'z','effect':'NoExecute'}]}}"));
 
         assertThat(Bodies.taints(new Write.Taints(cnr, List.of(), List.of(HealthTaints.CNR))))
-                .isEqualTo(json("{'metadata':{'resourceVersion':'7'},'spec':{'taints':[" + theirs + ",{'key':'z','effect':'NoExecute'}]}}"));
+                .isEqualTo(json("{'metadata':{'resourceVersion':'7'},'spec':{'taints':[" + theirs
+                        + ",{'key':'z','effect':'NoExecute'}]}}"));
     }
 
     private static String affinity(String terms) {

@@ -15,7 +15,8 @@ class SequencerTest {
 
         assertThat(sequencer.after("n1", () -> first)).isNotDone();
         CompletableFuture<?> second = sequencer.after("n1", () -> CompletableFuture.completedFuture(started.add("n1")));
-        assertThat(sequencer.after("n2", () -> CompletableFuture.completedFuture(started.add("n2")))).isDone();
+        assertThat(sequencer.after("n2", () -> CompletableFuture.completedFuture(started.add("n2"))))
+                .isDone();
         first.completeExceptionally(new IllegalStateException());
 
         assertThat(second).isCompleted();

@@ -60,34 +60,47 @@ class GoldenRecordsTest {
     private static final int SHARDS = 12;
     private static final List<Service<?>> SERVICES = Catalog.deciders(Settings.DEFAULTS);
     private static final List<Class<? extends Stored>> STORED_TYPES = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("io.trimtab").stream()
-            .filter(type -> type.isAssignableTo(Stored.class) && !type.isInterface())
-            .map(JavaClass::reflect)
-            .<Class<? extends Stored>>map(type -> type.asSubclass(Stored.class))
-            .toList();
+            .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.trimtab").stream()
+                    .filter(type -> type.isAssignableTo(Stored.class) && !type.isInterface())
+                    .map(JavaClass::reflect)
+                    .<Class<? extends Stored>>map(type -> type.asSubclass(Stored.class))
+                    .toList();
 
     static Stream<String> files() {
-        Stream<String> kinds = STORED_TYPES.stream().filter(type -> type != Order.class && type != Unknown.class).map(Class::getSimpleName);
-        return Stream.concat(kinds, commands(Command.class).map(command -> "Order." + command.getSimpleName())).distinct().sorted();
+        Stream<String> kinds = STORED_TYPES.stream()
+                .filter(type -> type != Order.class && type != Unknown.class)
+                .map(Class::getSimpleName);
+        return Stream.concat(kinds, commands(Command.class).map(command -> "Order." + command.getSimpleName()))
+                .distinct()
+                .sorted();
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("files")
     void isReadAndWrittenAsItAlwaysWas(String name) throws Exception {
         Path file = GOLDEN.resolve(name + ".txt");
-        assertThat(file).as("every stored type and command needs a file: put a record's bytes in it, and this test shows the rest").exists();
+        assertThat(file)
+                .as(
+                        "every stored type and command needs a file: put a record's bytes in it, and this test shows the rest")
+                .exists();
         List<String> lines = Files.readAllLines(file);
 
-        Stored value = Codec.decode(kind(name.replaceFirst("\\..*", "")), lines.get(lines.size() - 1).getBytes(StandardCharsets.UTF_8));
+        Stored value = Codec.decode(
+                kind(name.replaceFirst("\\..*", "")),
+                lines.get(lines.size() - 1).getBytes(StandardCharsets.UTF_8));
 
         assertThat(describe(messagesOf(value))).isEqualTo(lines);
-        assertThat(value instanceof Order order ? "Order." + order.action().command().type() : value.getClass().getSimpleName()).isEqualTo(name);
+        assertThat(
+                        value instanceof Order order
+                                ? "Order." + order.action().command().type()
+                                : value.getClass().getSimpleName())
+                .isEqualTo(name);
     }
 
     @Test
     void aMalformedObjectIsStoredAsItsCause() throws IOException {
-        Sighting malformed = Sighting.malformed(Kinds.NODE, "n1", null, "status.allocatable.cpu: \"lots\" is not a quantity");
+        Sighting malformed =
+                Sighting.malformed(Kinds.NODE, "n1", null, "status.allocatable.cpu: \"lots\" is not a quantity");
 
         assertThat(describe(malformed.records())).isEqualTo(Files.readAllLines(GOLDEN.resolve("Unknown.txt")));
     }
@@ -96,7 +109,8 @@ class GoldenRecordsTest {
     void noFileHasLostItsType() throws IOException {
         try (Stream<Path> found = Files.list(GOLDEN)) {
             assertThat(found.map(file -> file.getFileName().toString().replace(".txt", "")))
-                    .isSubsetOf(Stream.concat(files(), Stream.of("Unknown", "names")).toList());
+                    .isSubsetOf(Stream.concat(files(), Stream.of("Unknown", "names"))
+                            .toList());
         }
     }
 
@@ -122,8 +136,10 @@ class GoldenRecordsTest {
     }
 
     static List<String> describe(List<Message> messages) {
-        Stream<String> places = messages.stream().map(message -> message.partition(SHARDS) + " " + message.key().text());
-        return Stream.concat(places, Stream.of(new String(messages.get(0).value(), StandardCharsets.UTF_8))).toList();
+        Stream<String> places = messages.stream()
+                .map(message -> message.partition(SHARDS) + " " + message.key().text());
+        return Stream.concat(places, Stream.of(new String(messages.get(0).value(), StandardCharsets.UTF_8)))
+                .toList();
     }
 
     static List<Message> messagesOf(Stored value) throws ReflectiveOperationException {
@@ -142,7 +158,11 @@ class GoldenRecordsTest {
             return List.of(Message.of(value instanceof Status ? Topic.STATUS : Topic.DEAD_LETTERS, kind, "", value));
         } else if (value instanceof Memo memo) {
             return SERVICES.stream()
-                    .map(service -> memo instanceof Held ? Topic.HOLDS : memo instanceof Attempt ? service.memory() : service.memos().get(kind))
+                    .map(service -> memo instanceof Held
+                            ? Topic.HOLDS
+                            : memo instanceof Attempt
+                                    ? service.memory()
+                                    : service.memos().get(kind))
                     .filter(Objects::nonNull)
                     .distinct()
                     .sorted()
@@ -153,8 +173,12 @@ class GoldenRecordsTest {
     }
 
     static Kind<?> kind(String typeName) throws ReflectiveOperationException {
-        Class<?> type = STORED_TYPES.stream().filter(each -> each.getSimpleName().equals(typeName)).findFirst().orElseThrow();
-        Optional<Kind<?>> ofCluster = Kinds.ALL.stream().filter(kind -> kind.type() == type).findFirst();
+        Class<?> type = STORED_TYPES.stream()
+                .filter(each -> each.getSimpleName().equals(typeName))
+                .findFirst()
+                .orElseThrow();
+        Optional<Kind<?>> ofCluster =
+                Kinds.ALL.stream().filter(kind -> kind.type() == type).findFirst();
         if (ofCluster.isPresent()) {
             return ofCluster.get();
         }
@@ -164,7 +188,9 @@ class GoldenRecordsTest {
     }
 
     private static Stream<Class<?>> commands(Class<?> type) {
-        return type.isSealed() ? Stream.of(type.getPermittedSubclasses()).flatMap(GoldenRecordsTest::commands) : Stream.of(type);
+        return type.isSealed()
+                ? Stream.of(type.getPermittedSubclasses()).flatMap(GoldenRecordsTest::commands)
+                : Stream.of(type);
     }
 
     private static Stream<String> enumConstants(Type type) {
@@ -173,8 +199,11 @@ class GoldenRecordsTest {
         }
         Class<?> plain = (Class<?>) type;
         if (plain.isEnum()) {
-            return Stream.of(plain.getEnumConstants()).map(constant -> plain.getSimpleName() + " " + Json.MAPPER.writeValueAsString(constant));
+            return Stream.of(plain.getEnumConstants())
+                    .map(constant -> plain.getSimpleName() + " " + Json.MAPPER.writeValueAsString(constant));
         }
-        return plain.isRecord() ? Stream.of(plain.getRecordComponents()).flatMap(part -> enumConstants(part.getGenericType())) : Stream.empty();
+        return plain.isRecord()
+                ? Stream.of(plain.getRecordComponents()).flatMap(part -> enumConstants(part.getGenericType()))
+                : Stream.empty();
     }
 }

@@ -41,9 +41,13 @@ class HealthTest {
     static void startOnAHealthyCluster() {
         cluster = bed.cluster();
         NODES.forEach(name -> cluster.apply(node(name)));
-        cluster.apply(daemonSet("agents", "katalyst-agent").toleratesAll(), daemonSet("agents", "cni").toleratesAll(), cnr("n1").taint("example.com/maintenance", "NoSchedule", "shared_cores"));
+        cluster.apply(
+                daemonSet("agents", "katalyst-agent").toleratesAll(),
+                daemonSet("agents", "cni").toleratesAll(),
+                cnr("n1").taint("example.com/maintenance", "NoSchedule", "shared_cores"));
         cluster.awaitReady("agents", "", 2 * NODES.size());
-        trimtab = bed.start("watcher,health,actuator",
+        trimtab = bed.start(
+                "watcher,health,actuator",
                 "trimtab.health.unhealthy-period=3s",
                 "trimtab.health.taint-qps=10",
                 "trimtab.health.evict-qps=10",
@@ -56,24 +60,31 @@ class HealthTest {
 
     @Test
     void aFailedAgentsNodeIsTaintedAndLosesOnlyItsReclaimedPodsUntilItRecovers() {
-        cluster.apply(pod("jobs", "spot").reclaimed().onNode("n1"), pod("jobs", "steady").onNode("n1"), pod("jobs", "elsewhere").reclaimed().onNode("n2"), pod("kube-system", "platform").reclaimed().onNode("n1"));
+        cluster.apply(
+                pod("jobs", "spot").reclaimed().onNode("n1"),
+                pod("jobs", "steady").onNode("n1"),
+                pod("jobs", "elsewhere").reclaimed().onNode("n2"),
+                pod("kube-system", "platform").reclaimed().onNode("n1"));
         cluster.awaitReady("jobs", "", 3);
         Instant start = Instant.now();
 
         cluster.failReadiness(agent("katalyst-agent", "n1"));
         eventually(() -> assertThat(cluster.taints(ApiResource.CNRS, "n1")).containsExactly(FOREIGN, OURS));
-        eventually(() -> assertThat(cluster.pods("jobs")).extracting(PodView::name).containsExactly("elsewhere", "steady"));
+        eventually(() ->
+                assertThat(cluster.pods("jobs")).extracting(PodView::name).containsExactly("elsewhere", "steady"));
 
         cluster.recover(agent("katalyst-agent", "n1"));
         eventually(() -> assertThat(cluster.taints(ApiResource.CNRS, "n1")).containsExactly(FOREIGN));
         assertThat(bed.audit().changedSince(start, "pods/eviction")).containsExactly("jobs/spot");
-        eventually(() -> assertThat(bed.audit().changedSince(start, "customnoderesources")).containsExactly("n1", "n1"));
+        eventually(() -> assertThat(bed.audit().changedSince(start, "customnoderesources"))
+                .containsExactly("n1", "n1"));
     }
 
     @Test
     void theNodeTaintHandlerClosesTheNodeWhileItsAgentIsDown() {
         cluster.failReadiness(agent("cni", "n3"));
-        eventually(() -> assertThat(cluster.taints(ApiResource.NODES, "n3")).containsExactly("health.trimtab.io/cni:NoSchedule"));
+        eventually(() -> assertThat(cluster.taints(ApiResource.NODES, "n3"))
+                .containsExactly("health.trimtab.io/cni:NoSchedule"));
 
         cluster.recover(agent("cni", "n3"));
         eventually(() -> assertThat(cluster.taints(ApiResource.NODES, "n3")).isEmpty());
@@ -84,11 +95,15 @@ class HealthTest {
     void whenMostAgentsFailNothingMoves() {
         cluster.apply(pod("mass", "spot").reclaimed().onNode("n4"));
         cluster.awaitReady("mass", "", 1);
-        List<PodView> failing = NODES.stream().skip(1).map(name -> agent("katalyst-agent", name)).toList();
+        List<PodView> failing = NODES.stream()
+                .skip(1)
+                .map(name -> agent("katalyst-agent", name))
+                .toList();
         Instant start = Instant.now();
 
         failing.forEach(cluster::failReadiness);
-        eventually(() -> assertThat(trimtab.get("/metrics").body()).contains("trimtab_health_breaker_open{agent=\"katalyst-agent\",breaker=\"evict\"} 1"));
+        eventually(() -> assertThat(trimtab.get("/metrics").body())
+                .contains("trimtab_health_breaker_open{agent=\"katalyst-agent\",breaker=\"evict\"} 1"));
 
         throughout(Duration.ofSeconds(5), () -> assertThat(changesSince(start)).isEmpty());
     }
@@ -100,15 +115,21 @@ class HealthTest {
         trimtab.restart();
 
         throughout(Duration.ofSeconds(3), () -> assertThat(changesSince(start)).isEmpty());
-        assertThat(cluster.kube().object(ApiResource.CNRS, "n2").get().at("/metadata/ownerReferences/0/uid")).isEqualTo(cluster.kube().object(ApiResource.NODES, "n2").get().at("/metadata/uid"));
+        assertThat(cluster.kube().object(ApiResource.CNRS, "n2").get().at("/metadata/ownerReferences/0/uid"))
+                .isEqualTo(cluster.kube().object(ApiResource.NODES, "n2").get().at("/metadata/uid"));
     }
 
     /** Without Events, which an earlier test's actions may still be writing. */
     private static List<AuditEntry> changesSince(Instant start) {
-        return bed.audit().writesSince(start).stream().filter(write -> !write.resource().equals("events")).toList();
+        return bed.audit().writesSince(start).stream()
+                .filter(write -> !write.resource().equals("events"))
+                .toList();
     }
 
     private static PodView agent(String app, String node) {
-        return cluster.pods("agents", "app=" + app).stream().filter(pod -> pod.node().equals(node)).findFirst().orElseThrow();
+        return cluster.pods("agents", "app=" + app).stream()
+                .filter(pod -> pod.node().equals(node))
+                .findFirst()
+                .orElseThrow();
     }
 }

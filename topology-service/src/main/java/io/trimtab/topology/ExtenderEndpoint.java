@@ -129,7 +129,8 @@ final class ExtenderEndpoint implements SmartLifecycle, WebServerFactoryCustomiz
 
     /** Many clients read no answer until they have sent everything, and would see a broken pipe in place of a 413. */
     private static void discardRefusedBodies(TomcatServletWebServerFactory factory) {
-        factory.addConnectorCustomizers(connector -> ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxSwallowSize(MOST_DISCARDED));
+        factory.addConnectorCustomizers(connector ->
+                ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxSwallowSize(MOST_DISCARDED));
     }
 
     private InetAddress listenAddress() throws UnknownHostException {

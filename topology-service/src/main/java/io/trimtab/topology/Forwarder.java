@@ -38,7 +38,8 @@ final class Forwarder {
                 .timeout(patience)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                 .build();
-        return client.obtain().thenCompose(http -> http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()))
+        return client.obtain()
+                .thenCompose(http -> http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()))
                 .thenApply(response -> new Reply(response.statusCode(), response.body()))
                 .exceptionally(failure -> Reply.error(200, "Trimtab's leader does not answer: " + Text.cause(failure)));
     }

@@ -1,6 +1,5 @@
 package io.trimtab.actuator.core;
 
-import java.time.InstantSource;
 import io.trimtab.actuator.core.ClusterException.Problem;
 import io.trimtab.common.Text;
 import io.trimtab.common.action.Hold;
@@ -14,6 +13,7 @@ import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +72,9 @@ public final class Actuator {
     }
 
     Instant deadline(Order order) {
-        return Duration.between(order.issuedAt(), order.expiresAt()).compareTo(ttl) > 0 ? order.issuedAt().plus(ttl) : order.expiresAt();
+        return Duration.between(order.issuedAt(), order.expiresAt()).compareTo(ttl) > 0
+                ? order.issuedAt().plus(ttl)
+                : order.expiresAt();
     }
 
     private Verdict verdict(Order order, Topic lane, Guard guard) {
@@ -91,7 +93,11 @@ public final class Actuator {
                     return verdict.get();
                 }
             }
-            return new Verdict(Result.FAILED, "TooSlow", "the checks took over %s, %d times in a row".formatted(Text.duration(LOOK_LASTS), MOST_TRIES), clock.instant());
+            return new Verdict(
+                    Result.FAILED,
+                    "TooSlow",
+                    "the checks took over %s, %d times in a row".formatted(Text.duration(LOOK_LASTS), MOST_TRIES),
+                    clock.instant());
         } catch (ClusterException failure) {
             return failed(failure, false);
         } catch (IntentLog.Lost lost) {
@@ -148,11 +154,14 @@ public final class Actuator {
             guard.unanswered();
         }
         // A placement's reservation ends with its failure, so find out whether an unanswered one landed.
-        boolean unclear = AMBIGUOUS.contains(problem) || (problem == Problem.UNAVAILABLE && (write instanceof Write.Bind || write instanceof Write.Place));
+        boolean unclear = AMBIGUOUS.contains(problem)
+                || (problem == Problem.UNAVAILABLE && (write instanceof Write.Bind || write instanceof Write.Place));
         if (problem == Problem.CONFLICT ? tries < MOST_TRIES : unclear && tries == 1) {
             return Optional.empty();
         }
-        return Optional.of(failed(failure, write instanceof Write.Resize && (AMBIGUOUS.contains(problem) || problem == Problem.FORBIDDEN)));
+        return Optional.of(failed(
+                failure,
+                write instanceof Write.Resize && (AMBIGUOUS.contains(problem) || problem == Problem.FORBIDDEN)));
     }
 
     private Verdict failed(ClusterException failure, boolean permanent) {
@@ -172,7 +181,10 @@ public final class Actuator {
         try {
             cluster.write(write);
         } catch (ClusterException failure) {
-            log.warn("Order {} was applied, but its pod could not be annotated: {}", Text.printable(order.id()), Text.printable(Text.cause(failure)));
+            log.warn(
+                    "Order {} was applied, but its pod could not be annotated: {}",
+                    Text.printable(order.id()),
+                    Text.printable(Text.cause(failure)));
         }
     }
 
@@ -181,7 +193,11 @@ public final class Actuator {
         if (now.isBefore(deadline)) {
             return Optional.empty();
         }
-        return Optional.of(new Step.Stop(Result.EXPIRED, "Expired", "it was issued at %s and was good until %s".formatted(order.issuedAt(), deadline), null));
+        return Optional.of(new Step.Stop(
+                Result.EXPIRED,
+                "Expired",
+                "it was issued at %s and was good until %s".formatted(order.issuedAt(), deadline),
+                null));
     }
 
     private Optional<Step.Stop> throttled(Instant now) {
@@ -189,7 +205,8 @@ public final class Actuator {
         if (!now.isBefore(until)) {
             return Optional.empty();
         }
-        return Optional.of(new Step.Stop(Result.FAILED, Problem.THROTTLED.reason(), "the API server has asked for a break (429)", until));
+        return Optional.of(new Step.Stop(
+                Result.FAILED, Problem.THROTTLED.reason(), "the API server has asked for a break (429)", until));
     }
 
     private Verdict asDecided(Result result, Order order) {

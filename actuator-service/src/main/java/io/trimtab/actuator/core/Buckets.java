@@ -29,22 +29,36 @@ final class Buckets {
     /** @param created when the target was created, if that is known yet */
     Optional<Step.Stop> refusal(Rate rate, Target target, @Nullable Instant created, Instant now) {
         Bucket bucket = bucket(rate.bucket());
-        Instant free = rate.perSecond() > 0 ? bucket.fullAt.minus(pace(rate).multipliedBy(Math.max(1, rate.burst()) - 1L)) : now.plus(WaitingLine.LONGEST_WAIT);
+        Instant free = rate.perSecond() > 0
+                ? bucket.fullAt.minus(pace(rate).multipliedBy(Math.max(1, rate.burst()) - 1L))
+                : now.plus(WaitingLine.LONGEST_WAIT);
         if (isPaid(rate, created, now) || !now.isBefore(free)) {
             return Optional.empty();
         }
-        String message = "the rate %s allows %s a second, with a burst of %d".formatted(rate.bucket(), BigDecimal.valueOf(rate.perSecond()).stripTrailingZeros().toPlainString(), rate.burst());
-        return Optional.of(new Step.Stop(Result.REFUSED, "RateLimited", message, bucket.line.comeBack(waiter(rate, target), free, pace(rate), now)));
+        String message = "the rate %s allows %s a second, with a burst of %d"
+                .formatted(
+                        rate.bucket(),
+                        BigDecimal.valueOf(rate.perSecond())
+                                .stripTrailingZeros()
+                                .toPlainString(),
+                        rate.burst());
+        return Optional.of(new Step.Stop(
+                Result.REFUSED,
+                "RateLimited",
+                message,
+                bucket.line.comeBack(waiter(rate, target), free, pace(rate), now)));
     }
 
     /** Null where the ticket has paid already. */
-    @Nullable Token draw(Rate rate, Target target, @Nullable Instant created, Instant now) {
+    @Nullable
+    Token draw(Rate rate, Target target, @Nullable Instant created, Instant now) {
         if (isPaid(rate, created, now)) {
             return null;
         }
         Bucket bucket = bucket(rate.bucket());
         bucket.line.leave(waiter(rate, target));
-        return new Token(rate.bucket(), rate.ticket(), now, (bucket.fullAt.isAfter(now) ? bucket.fullAt : now).plus(pace(rate)));
+        return new Token(
+                rate.bucket(), rate.ticket(), now, (bucket.fullAt.isAfter(now) ? bucket.fullAt : now).plus(pace(rate)));
     }
 
     void spend(Token token) {
@@ -58,7 +72,8 @@ final class Buckets {
 
     /** A ticket does not cover what was created after it, or replacements that land on the same node would go in a loop. */
     private boolean isPaid(Rate rate, @Nullable Instant created, Instant now) {
-        Instant drawn = rate.ticket() == null ? null : bucket(rate.bucket()).tickets.get(rate.ticket());
+        Instant drawn =
+                rate.ticket() == null ? null : bucket(rate.bucket()).tickets.get(rate.ticket());
         return drawn != null && now.isBefore(drawn.plus(TICKET_LASTS)) && (created == null || !created.isAfter(drawn));
     }
 

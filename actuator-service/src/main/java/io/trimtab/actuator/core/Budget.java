@@ -32,10 +32,16 @@ final class Budget {
 
     Optional<Step.Stop> refusal(Order order, Instant now) {
         if (limit == 0) {
-            return refuse(Safety.MAX_DISRUPTIONS_PER_MINUTE.key() + " is 0, which stops all disruptions", now.plus(Ledger.WINDOW));
+            return refuse(
+                    Safety.MAX_DISRUPTIONS_PER_MINUTE.key() + " is 0, which stops all disruptions",
+                    now.plus(Ledger.WINDOW));
         }
         String id = RecentOrders.key(order);
-        List<Instant> frees = ledger.disruptions(now).stream().filter(intent -> !intent.id().equals(id)).map(Ledger::leavesWindow).sorted().toList();
+        List<Instant> frees = ledger.disruptions(now).stream()
+                .filter(intent -> !intent.id().equals(id))
+                .map(Ledger::leavesWindow)
+                .sorted()
+                .toList();
         int kept = isHealth(order) ? 0 : health.length(now);
         if (frees.size() + kept < limit) {
             return Optional.empty();

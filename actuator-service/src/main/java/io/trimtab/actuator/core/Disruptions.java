@@ -1,6 +1,5 @@
 package io.trimtab.actuator.core;
 
-import java.time.InstantSource;
 import static java.util.Objects.requireNonNull;
 
 import io.trimtab.actuator.core.Intent.Effect;
@@ -18,6 +17,7 @@ import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +36,8 @@ public final class Disruptions {
     /** How long the API server may go on with a call that it has failed, or that was given up. */
     private static final Duration UNANSWERED_WRITE = Duration.ofSeconds(30);
 
-    private static final Comparator<Order> URGENCY = Comparator.<Order, Boolean>comparing(order -> !Budget.isHealth(order))
+    private static final Comparator<Order> URGENCY = Comparator.<Order, Boolean>comparing(
+                    order -> !Budget.isHealth(order))
             .thenComparing(order -> !(order.action().command() instanceof Command.AddTaint));
 
     private final Actuator actuator;
@@ -172,10 +173,19 @@ public final class Disruptions {
             }
             Intent paid = ledger.get(id);
             Rate rate = action.rate();
-            Intent.Token token = paid != null ? paid.token() : rate == null ? null : buckets.draw(rate, action.target(), created(go), clock.instant());
+            Intent.Token token = paid != null
+                    ? paid.token()
+                    : rate == null ? null : buckets.draw(rate, action.target(), created(go), clock.instant());
             // A repeat that finds only an annotation left to write must not hide the restart before it.
             Effect effect = paid != null && effect(go) == Effect.NONE ? paid.effect() : effect(go);
-            var intent = new Intent(id, order.issuedAt(), action.target(), effect, State.OPEN, actuator.deadline(order).plus(LATE_WRITE), token);
+            var intent = new Intent(
+                    id,
+                    order.issuedAt(),
+                    action.target(),
+                    effect,
+                    State.OPEN,
+                    actuator.deadline(order).plus(LATE_WRITE),
+                    token);
             commitWith(List.of(intent));
             committed = intent;
             budget.served(order);
@@ -193,12 +203,16 @@ public final class Disruptions {
 
         void close(Verdict verdict) {
             Instant now = clock.instant();
-            boolean gone = verdict.reason().equals(Step.TARGET_GONE) || (written && action.command() instanceof Command.EvictPod);
+            boolean gone = verdict.reason().equals(Step.TARGET_GONE)
+                    || (written && action.command() instanceof Command.EvictPod);
             boolean openBefore = earlier != null && earlier.state() == State.OPEN;
             if (committed != null && written) {
                 settle(committed.become(State.DONE, now));
             } else if (committed != null && !openBefore) {
-                settle(unanswered ? committed.become(State.OPEN, now.plus(UNANSWERED_WRITE)) : committed.become(State.DROPPED, now));
+                settle(
+                        unanswered
+                                ? committed.become(State.OPEN, now.plus(UNANSWERED_WRITE))
+                                : committed.become(State.DROPPED, now));
             } else if (earlier != null && openBefore && verdict.reason().equals(Step.ALREADY_DONE)) {
                 settle(earlier.become(State.DONE, now));
             }
@@ -214,7 +228,9 @@ public final class Disruptions {
             }
             Instant now = clock.instant();
             Rate rate = action.rate();
-            Optional<Step.Stop> rated = rate == null || ledger.get(id) != null ? Optional.empty() : buckets.refusal(rate, action.target(), created, now);
+            Optional<Step.Stop> rated = rate == null || ledger.get(id) != null
+                    ? Optional.empty()
+                    : buckets.refusal(rate, action.target(), created, now);
             return rated.or(() -> action.command().disrupts() ? budget.refusal(order, now) : Optional.empty());
         }
 
@@ -223,7 +239,9 @@ public final class Disruptions {
                 return Effect.NONE;
             }
             Write write = go.writes().get(0);
-            return write instanceof Write.Evict ? Effect.EVICTS : write instanceof Write.Resize ? Effect.RESTARTS : Effect.NONE;
+            return write instanceof Write.Evict
+                    ? Effect.EVICTS
+                    : write instanceof Write.Resize ? Effect.RESTARTS : Effect.NONE;
         }
     }
 

@@ -16,7 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param landsBy no write for it reaches the cluster after this
  * @param token what it took from a rate's bucket
  */
-public record Intent(String id, Instant issuedAt, Target target, Effect effect, State state, Instant landsBy, @Nullable Token token) implements Stored {
+public record Intent(
+        String id,
+        Instant issuedAt,
+        Target target,
+        Effect effect,
+        State state,
+        Instant landsBy,
+        @Nullable Token token) implements Stored {
     public static final Kind<Intent> KIND = new Kind<>("Intent", Intent.class);
 
     public enum Effect {

@@ -32,18 +32,26 @@ final class Ledger {
     /** The disruptions that may fall into the minute that ends now, or into a later one. */
     synchronized List<Intent> disruptions(Instant now) {
         return intents.values().stream()
-                .filter(intent -> intent.effect() != Effect.NONE && intent.state() != State.DROPPED && now.isBefore(leavesWindow(intent)))
+                .filter(intent -> intent.effect() != Effect.NONE
+                        && intent.state() != State.DROPPED
+                        && now.isBefore(leavesWindow(intent)))
                 .toList();
     }
 
     synchronized List<Intent> open(Target target) {
-        return intents.values().stream().filter(intent -> intent.state() == State.OPEN && intent.target().equals(target)).toList();
+        return intents.values().stream()
+                .filter(intent ->
+                        intent.state() == State.OPEN && intent.target().equals(target))
+                .toList();
     }
 
     /** An older size that came after it would restart the pod twice more: once to go back, and once to return. */
     synchronized boolean hasNewerRestart(Order order) {
-        return intents.values().stream().anyMatch(intent -> intent.effect() == Effect.RESTARTS && intent.state() != State.DROPPED
-                && intent.target().equals(order.action().target()) && intent.issuedAt().isAfter(order.issuedAt()));
+        return intents.values().stream()
+                .anyMatch(intent -> intent.effect() == Effect.RESTARTS
+                        && intent.state() != State.DROPPED
+                        && intent.target().equals(order.action().target())
+                        && intent.issuedAt().isAfter(order.issuedAt()));
     }
 
     static Instant leavesWindow(Intent intent) {

@@ -35,31 +35,44 @@ final class NodeSteps {
         if (command instanceof Command.TaintCnr add) {
             return add(add.taint(), cnr, HealthTaints.on(cnr.object()).isPresent());
         }
-        return lift(List.of(HealthTaints.CNR, HealthTaints.LEGACY_CNR), cnr, cnr.object().taints());
+        return lift(
+                List.of(HealthTaints.CNR, HealthTaints.LEGACY_CNR),
+                cnr,
+                cnr.object().taints());
     }
 
     private static Step create(Node node) {
-        return node.terminating() ? Step.superseded(Step.TARGET_GONE, "node %s is being deleted".formatted(node.name())) : new Step.Go(new Write.CreateCnr(node));
+        return node.terminating()
+                ? Step.superseded(Step.TARGET_GONE, "node %s is being deleted".formatted(node.name()))
+                : new Step.Go(new Write.CreateCnr(node));
     }
 
     private static Step add(Taint taint, Live<?> holder, boolean present) {
-        return present ? Step.alreadyDone("the taint is there") : new Step.Go(new Write.Taints(holder, List.of(taint), List.of()));
+        return present
+                ? Step.alreadyDone("the taint is there")
+                : new Step.Go(new Write.Taints(holder, List.of(taint), List.of()));
     }
 
     private static Step lift(List<Taint> forms, Live<?> holder, List<Taint> present) {
         List<Taint> found = forms.stream().filter(form -> form.isIn(present)).toList();
-        return found.isEmpty() ? Step.alreadyDone("the taint is not there") : new Step.Go(new Write.Taints(holder, List.of(), found));
+        return found.isEmpty()
+                ? Step.alreadyDone("the taint is not there")
+                : new Step.Go(new Write.Taints(holder, List.of(), found));
     }
 
     private static Step label(Command.LabelNode labels, Live<Node> live) {
         Node node = live.object();
         if (node.annotations().containsKey(SKIP_ANNOTATION)) {
-            return Step.superseded("SkipNode", "node %s now has the annotation %s".formatted(node.name(), SKIP_ANNOTATION));
+            return Step.superseded(
+                    "SkipNode", "node %s now has the annotation %s".formatted(node.name(), SKIP_ANNOTATION));
         }
         var set = new TreeMap<>(labels.set());
         set.entrySet().removeIf(label -> label.getValue().equals(node.labels().get(label.getKey())));
-        List<String> remove = labels.remove().stream().filter(node.labels()::containsKey).toList();
-        List<String> annotations = labels.removeAnnotations().stream().filter(node.annotations()::containsKey).toList();
+        List<String> remove =
+                labels.remove().stream().filter(node.labels()::containsKey).toList();
+        List<String> annotations = labels.removeAnnotations().stream()
+                .filter(node.annotations()::containsKey)
+                .toList();
         if (set.isEmpty() && remove.isEmpty() && annotations.isEmpty()) {
             return Step.alreadyDone("the labels are as wanted");
         }

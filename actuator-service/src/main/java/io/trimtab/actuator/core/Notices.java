@@ -18,14 +18,23 @@ final class Notices {
             return action.notices();
         }
         boolean warning = action.command() instanceof Command.AddTaint || action.command() instanceof Command.EvictPod;
-        return List.of(new Notice(action.target(), warning, "trimtab-" + order.service(), action.reason(), done + ": " + action.message()));
+        return List.of(new Notice(
+                action.target(),
+                warning,
+                "trimtab-" + order.service(),
+                action.reason(),
+                done + ": " + action.message()));
     }
 
     /** Null for routine work, which comes in thousands or which the scheduler reports itself. */
     private static @Nullable String plainWords(Command command) {
         if (command instanceof Command.TaintChange change) {
             boolean onCnr = change instanceof Command.TaintCnr || change instanceof Command.UntaintCnr;
-            return "%s the taint %s%s".formatted(change instanceof Command.AddTaint ? "Added" : "Lifted", change.taint().describe(), onCnr ? " on the CNR" : "");
+            return "%s the taint %s%s"
+                    .formatted(
+                            change instanceof Command.AddTaint ? "Added" : "Lifted",
+                            change.taint().describe(),
+                            onCnr ? " on the CNR" : "");
         }
         if (command instanceof Command.PlacePod place) {
             return "Placed on " + place.node();

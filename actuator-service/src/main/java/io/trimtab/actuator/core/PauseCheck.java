@@ -28,10 +28,14 @@ final class PauseCheck {
         }
         Reading reading = latest;
         // A burst of orders shares a reading that is newer than all of them. A disruption always gets its own.
-        if (command.disrupts() || !reading.at().isAfter(order.issuedAt()) || reading.at().isBefore(now.minus(SHARED_FOR))) {
+        if (command.disrupts()
+                || !reading.at().isAfter(order.issuedAt())
+                || reading.at().isBefore(now.minus(SHARED_FOR))) {
             reading = new Reading(now, cluster.pause());
             latest = reading;
         }
-        return reading.pause().filter(pause -> pause.standsAt(now)).map(pause -> Step.refused(Hold.PAUSED, pause.describe()));
+        return reading.pause()
+                .filter(pause -> pause.standsAt(now))
+                .map(pause -> Step.refused(Hold.PAUSED, pause.describe()));
     }
 }

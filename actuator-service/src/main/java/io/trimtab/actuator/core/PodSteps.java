@@ -29,7 +29,9 @@ final class PodSteps {
             return pin(pin.pin(), pod);
         }
         if (pod.isTerminating() || pod.isFinished()) {
-            return Step.superseded(Step.TARGET_GONE, "pod %s %s".formatted(pod.fullName(), pod.isFinished() ? "has finished" : "is terminating"));
+            return Step.superseded(
+                    Step.TARGET_GONE,
+                    "pod %s %s".formatted(pod.fullName(), pod.isFinished() ? "has finished" : "is terminating"));
         }
         if (command instanceof Command.EvictPod evict) {
             return evict(evict, pod);
@@ -56,28 +58,40 @@ final class PodSteps {
 
     private static Step resize(Command.ResizePod resize, Live<Pod> live) {
         Pod pod = live.object();
-        if (!pod.containers().stream().map(Container::name).toList().containsAll(resize.containers().keySet())) {
-            return Step.refused(Actuator.OUT_OF_SCOPE, "the resize names a container that pod %s does not have".formatted(pod.fullName()));
+        if (!pod.containers().stream()
+                .map(Container::name)
+                .toList()
+                .containsAll(resize.containers().keySet())) {
+            return Step.refused(
+                    Actuator.OUT_OF_SCOPE,
+                    "the resize names a container that pod %s does not have".formatted(pod.fullName()));
         }
         var changes = new TreeMap<String, Resources>();
         boolean restarts = false;
         for (Container container : pod.containers()) {
             Resources spec = container.spec();
             Resources wanted = resize.containers().getOrDefault(container.name(), spec);
-            var change = new Resources(differing(wanted.requests(), spec.requests()), differing(wanted.limits(), spec.limits()));
+            var change = new Resources(
+                    differing(wanted.requests(), spec.requests()), differing(wanted.limits(), spec.limits()));
             if (!change.equals(Resources.NONE)) {
                 changes.put(container.name(), change);
                 restarts |= container.restartsFor(wanted);
             }
         }
         if (!changes.isEmpty() && restarts != resize.restarts()) {
-            return Step.refused(Actuator.OUT_OF_SCOPE, restarts ? "the resize would restart a container, and was not sent as a disruption" : "the resize was sent as a disruption, and would restart no container");
+            return Step.refused(
+                    Actuator.OUT_OF_SCOPE,
+                    restarts
+                            ? "the resize would restart a container, and was not sent as a disruption"
+                            : "the resize was sent as a disruption, and would restart no container");
         }
         var writes = new ArrayList<Write>();
         if (!changes.isEmpty()) {
             writes.add(new Write.Resize(live, changes));
         }
-        List<String> endedBoosts = resize.removeAnnotations().stream().filter(pod.annotations()::containsKey).toList();
+        List<String> endedBoosts = resize.removeAnnotations().stream()
+                .filter(pod.annotations()::containsKey)
+                .toList();
         if (!endedBoosts.isEmpty() || !"true".equals(pod.annotations().get(RESIZED_ANNOTATION))) {
             writes.add(new Write.Annotate(pod, Map.of(RESIZED_ANNOTATION, "true"), endedBoosts));
         }
@@ -106,7 +120,10 @@ final class PodSteps {
             return pod.nodeName().equals(bind.node()) ? Step.inPlace("the pod is bound to " + bind.node()) : bound(pod);
         }
         if (!pod.scheduling().gates().isEmpty()) {
-            return Step.refused("Gated", "pod %s still has the scheduling gate %s".formatted(pod.fullName(), pod.scheduling().gates().get(0)));
+            return Step.refused(
+                    "Gated",
+                    "pod %s still has the scheduling gate %s"
+                            .formatted(pod.fullName(), pod.scheduling().gates().get(0)));
         }
         return go(pod, new Write.Bind(pod, bind.node(), bind.placedAt()));
     }
@@ -126,7 +143,9 @@ final class PodSteps {
             return notOn(pin.node(), pod);
         }
         if (!pin.uid().equals(pod.annotations().getOrDefault(Pod.MIRROR_ANNOTATION, pod.uid()))) {
-            return Step.refused(Actuator.OUT_OF_SCOPE, "the kubelet does not know pod %s by the uid %s".formatted(pod.fullName(), pin.uid()));
+            return Step.refused(
+                    Actuator.OUT_OF_SCOPE,
+                    "the kubelet does not know pod %s by the uid %s".formatted(pod.fullName(), pin.uid()));
         }
         return go(pod, new Write.ToAgent(Message.of(Topic.PINS, Kinds.PIN, pin.node(), pin)));
     }

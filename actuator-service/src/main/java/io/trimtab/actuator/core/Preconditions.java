@@ -19,7 +19,9 @@ final class Preconditions {
     static Step check(Action action, Cluster cluster) {
         Step step = stepOnTarget(action.target(), action.command(), cluster);
         AgentDown down = whileDown(action.command());
-        if (step instanceof Step.Go && down != null && cluster.podsOn(down.node(), down.selector()).stream().anyMatch(Pod::isReady)) {
+        if (step instanceof Step.Go
+                && down != null
+                && cluster.podsOn(down.node(), down.selector()).stream().anyMatch(Pod::isReady)) {
             return Step.superseded("AgentUp", "%s has a ready pod on %s again".formatted(down.agent(), down.node()));
         }
         return step;
@@ -30,11 +32,16 @@ final class Preconditions {
             return new Step.Go(null, List.of());
         }
         if (command instanceof Command.UnpinPod unpin) {
-            return new Step.Go(new Write.ToAgent(Message.tombstone(Topic.PINS, Kinds.PIN, unpin.node(), target.podId())));
+            return new Step.Go(
+                    new Write.ToAgent(Message.tombstone(Topic.PINS, Kinds.PIN, unpin.node(), target.podId())));
         }
         Optional<Step> step = Scope.isForNode(command)
-                ? cluster.node(target.name()).filter(node -> node.object().uid().equals(target.uid())).map(node -> NodeSteps.of(command, node, cluster))
-                : cluster.pod(target.namespace(), target.name()).filter(pod -> pod.object().uid().equals(target.uid())).map(pod -> PodSteps.of(command, pod));
+                ? cluster.node(target.name())
+                        .filter(node -> node.object().uid().equals(target.uid()))
+                        .map(node -> NodeSteps.of(command, node, cluster))
+                : cluster.pod(target.namespace(), target.name())
+                        .filter(pod -> pod.object().uid().equals(target.uid()))
+                        .map(pod -> PodSteps.of(command, pod));
         return step.orElseGet(() -> Step.gone(target));
     }
 

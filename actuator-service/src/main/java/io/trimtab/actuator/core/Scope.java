@@ -28,7 +28,8 @@ final class Scope {
         Command command = action.command();
         Target target = action.target();
         if (action.lane() != lane) {
-            return Optional.of("this %s belongs on %s, and came on %s".formatted(command.type(), action.lane().suffix(), lane.suffix()));
+            return Optional.of("this %s belongs on %s, and came on %s"
+                    .formatted(command.type(), action.lane().suffix(), lane.suffix()));
         }
         if (command instanceof Command.RaiseEvent) {
             return Optional.empty();
@@ -44,13 +45,18 @@ final class Scope {
             return labelBreach(labels);
         }
         if (command instanceof Command.ResizePod resize) {
-            return first(resize.removeAnnotations().stream(), key -> !key.startsWith(BOOST_PREFIX), "the annotation %s marks no startup boost");
+            return first(
+                    resize.removeAnnotations().stream(),
+                    key -> !key.startsWith(BOOST_PREFIX),
+                    "the annotation %s marks no startup boost");
         }
         return command instanceof Command.PinPod pin ? pinBreach(pin.pin(), target) : Optional.empty();
     }
 
     static boolean isForNode(Command command) {
-        return command instanceof Command.TaintChange || command instanceof Command.LabelNode || command instanceof Command.CreateCnr;
+        return command instanceof Command.TaintChange
+                || command instanceof Command.LabelNode
+                || command instanceof Command.CreateCnr;
     }
 
     private static Optional<String> taintBreach(Command.TaintChange change, Target target) {
@@ -60,7 +66,8 @@ final class Scope {
             return Optional.of("the taint %s is not one of health's".formatted(taint.describe()));
         }
         if (change instanceof Command.AddTaint add && !add.whileDown().node().equals(target.name())) {
-            return Optional.of("an agent on %s is no reason to taint %s".formatted(add.whileDown().node(), target.name()));
+            return Optional.of("an agent on %s is no reason to taint %s"
+                    .formatted(add.whileDown().node(), target.name()));
         }
         return Optional.empty();
     }
@@ -68,7 +75,10 @@ final class Scope {
     private static Optional<String> labelBreach(Command.LabelNode labels) {
         Stream<String> keys = Stream.concat(labels.set().keySet().stream(), labels.remove().stream());
         return first(keys, key -> !OwnedLabels.ownsLabel(key), "the label %s is in none of the labeller's families")
-                .or(() -> first(labels.removeAnnotations().stream(), key -> !OwnedLabels.ownsAnnotation(key), "the annotation %s is not the labeller's"));
+                .or(() -> first(
+                        labels.removeAnnotations().stream(),
+                        key -> !OwnedLabels.ownsAnnotation(key),
+                        "the annotation %s is not the labeller's"));
     }
 
     private static Optional<String> pinBreach(Pin pin, Target target) {
@@ -81,7 +91,9 @@ final class Scope {
         if (!CPUS.matcher(pin.cpus()).matches()) {
             return Optional.of("\"%s\" is not a list of CPUs".formatted(pin.cpus()));
         }
-        return QOS_CLASSES.contains(pin.qosClass()) ? Optional.empty() : Optional.of("\"%s\" is not a QoS class".formatted(pin.qosClass()));
+        return QOS_CLASSES.contains(pin.qosClass())
+                ? Optional.empty()
+                : Optional.of("\"%s\" is not a QoS class".formatted(pin.qosClass()));
     }
 
     private static Optional<String> first(Stream<String> keys, Predicate<String> foreign, String complaint) {

@@ -47,15 +47,25 @@ final class SecondLook {
     private Optional<Step.Stop> beyond(Tolerance named) {
         Owner controller = named.controller();
         if (!named.covers(pod) || !named.selector().matches(pod.labels())) {
-            return Optional.of(Step.superseded("TargetChanged", "pod %s no longer belongs to %s %s".formatted(pod.fullName(), controller.kind(), controller.name())));
+            return Optional.of(Step.superseded(
+                    "TargetChanged",
+                    "pod %s no longer belongs to %s %s"
+                            .formatted(pod.fullName(), controller.kind(), controller.name())));
         }
         // A group that has grown keeps the allowance of its old size, and one that has shrunk its old floor.
-        int size = Math.max(named.size(), cluster.size(pod.namespace(), controller).orElse(0));
+        int size =
+                Math.max(named.size(), cluster.size(pod.namespace(), controller).orElse(0));
         var tolerance = new Tolerance(controller, named.selector(), size, named.mayBeDown());
-        List<Pod> running = cluster.podsIn(pod.namespace(), named.selector()).stream().filter(each -> tolerance.covers(each) && !each.isPending()).toList();
-        boolean ready = pod.isReady() || running.stream().anyMatch(each -> each.uid().equals(pod.uid()) && each.isReady());
+        List<Pod> running = cluster.podsIn(pod.namespace(), named.selector()).stream()
+                .filter(each -> tolerance.covers(each) && !each.isPending())
+                .toList();
+        boolean ready =
+                pod.isReady() || running.stream().anyMatch(each -> each.uid().equals(pod.uid()) && each.isReady());
         return lackOfRoom(tolerance, running, "running")
-                .or(() -> ready ? lackOfRoom(tolerance, running.stream().filter(Pod::isReady).toList(), "Ready") : Optional.empty());
+                .or(() -> ready
+                        ? lackOfRoom(
+                                tolerance, running.stream().filter(Pod::isReady).toList(), "Ready")
+                        : Optional.empty());
     }
 
     private Optional<Step.Stop> lackOfRoom(Tolerance tolerance, List<Pod> up, String state) {
@@ -63,8 +73,16 @@ final class SecondLook {
         if (tolerance.hasRoom(up.size(), spent)) {
             return Optional.empty();
         }
-        return Optional.of(Step.refused("EvictionTolerance", "the API server shows %d of %d replicas of %s %s %s and undisturbed, and at most %d may be down"
-                .formatted(up.size() - spent, tolerance.size(), tolerance.controller().kind(), tolerance.controller().name(), state, Math.max(1, tolerance.mayBeDown()))));
+        return Optional.of(Step.refused(
+                "EvictionTolerance",
+                "the API server shows %d of %d replicas of %s %s %s and undisturbed, and at most %d may be down"
+                        .formatted(
+                                up.size() - spent,
+                                tolerance.size(),
+                                tolerance.controller().kind(),
+                                tolerance.controller().name(),
+                                state,
+                                Math.max(1, tolerance.mayBeDown()))));
     }
 
     /**
@@ -77,9 +95,14 @@ final class SecondLook {
         }
         for (Cluster.PodBudget budget : cluster.podBudgets(pod.namespace())) {
             if (budget.selector().matches(pod.labels())) {
-                long healthy = cluster.podsIn(pod.namespace(), budget.selector()).stream().filter(each -> each.isReady() && !isSpent(each)).count();
+                long healthy = cluster.podsIn(pod.namespace(), budget.selector()).stream()
+                        .filter(each -> each.isReady() && !isSpent(each))
+                        .count();
                 if (healthy <= budget.desiredHealthy()) {
-                    return Optional.of(Step.refused(ClusterException.Problem.POD_BUDGET.reason(), "the disruption budget %s needs %d healthy pods, and has %d that are not restarting".formatted(budget.name(), budget.desiredHealthy(), healthy)));
+                    return Optional.of(Step.refused(
+                            ClusterException.Problem.POD_BUDGET.reason(),
+                            "the disruption budget %s needs %d healthy pods, and has %d that are not restarting"
+                                    .formatted(budget.name(), budget.desiredHealthy(), healthy)));
                 }
             }
         }
@@ -93,7 +116,8 @@ final class SecondLook {
         if (mayGoDown.contains(other.uid())) {
             return true;
         }
-        boolean restartAhead = other.containers().stream().anyMatch(container -> container.restartsFor(container.current()));
+        boolean restartAhead =
+                other.containers().stream().anyMatch(container -> container.restartsFor(container.current()));
         if (restarted.contains(other.uid())) {
             return restartAhead || !other.isReady();
         }
@@ -103,6 +127,7 @@ final class SecondLook {
     /** The kubelet has put the resize off or failed at it, so it must not hold its group for ever. */
     private static boolean isStuck(Pod pod) {
         Condition progress = pod.resizeInProgress();
-        return pod.resizePending() != null || (progress != null && (progress.reason() != null || progress.message() != null));
+        return pod.resizePending() != null
+                || (progress != null && (progress.reason() != null || progress.message() != null));
     }
 }

@@ -20,7 +20,11 @@ sealed interface Step {
         }
     }
 
-    record Stop(Result result, String reason, String message, @Nullable Instant retryAt) implements Step {
+    record Stop(
+            Result result,
+            String reason,
+            String message,
+            @Nullable Instant retryAt) implements Step {
         Verdict at(Instant now) {
             return new Verdict(result, reason, message, now, retryAt, false);
         }
@@ -47,6 +51,8 @@ sealed interface Step {
     }
 
     static Stop gone(Target target) {
-        return superseded(TARGET_GONE, "%s %s with UID %s no longer exists".formatted(target.kind(), target.fullName(), target.uid()));
+        return superseded(
+                TARGET_GONE,
+                "%s %s with UID %s no longer exists".formatted(target.kind(), target.fullName(), target.uid()));
     }
 }

@@ -38,7 +38,10 @@ final class WaitingLine {
         } else if (pace.multipliedBy(ahead).compareTo(LONGEST_WAIT) <= 0) {
             next = new Appointment(free.plus(pace.multipliedBy(ahead)), true);
         } else {
-            next = new Appointment(free.plusMillis(Long.remainderUnsigned(Xxh64.of(waiter, now.getEpochSecond()), LONGEST_WAIT.toMillis())), false);
+            next = new Appointment(
+                    free.plusMillis(
+                            Long.remainderUnsigned(Xxh64.of(waiter, now.getEpochSecond()), LONGEST_WAIT.toMillis())),
+                    false);
         }
         appointments.put(waiter, next);
         return next.at();

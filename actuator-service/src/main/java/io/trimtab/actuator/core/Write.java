@@ -16,7 +16,8 @@ public sealed interface Write {
     /** @param holder a Node or a CNR, whose other taints stay as they are */
     record Taints(Live<?> holder, List<Taint> add, List<Taint> remove) implements Write {}
 
-    record Labels(Live<Node> node, Map<String, String> set, List<String> remove, List<String> removeAnnotations) implements Write {}
+    record Labels(Live<Node> node, Map<String, String> set, List<String> remove, List<String> removeAnnotations)
+            implements Write {}
 
     /** @param rehearsal only asks whether the eviction would be allowed */
     record Evict(Pod pod, boolean rehearsal) implements Write {}

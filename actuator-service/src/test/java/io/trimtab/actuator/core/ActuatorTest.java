@@ -55,25 +55,53 @@ class ActuatorTest {
     static Stream<Arguments> stopped() {
         Taint foreign = new Taint("node.kubernetes.io/unschedulable", null, "NoExecute", null);
         return Stream.of(
-                arguments("a label outside the families", on(NODE, new Command.LabelNode(Map.of("team", "a"), List.of(), List.of())), "OutOfScope"),
-                arguments("another's annotation", on(NODE, new Command.LabelNode(Map.of(), List.of(), List.of("theirs"))), "OutOfScope"),
+                arguments(
+                        "a label outside the families",
+                        on(NODE, new Command.LabelNode(Map.of("team", "a"), List.of(), List.of())),
+                        "OutOfScope"),
+                arguments(
+                        "another's annotation",
+                        on(NODE, new Command.LabelNode(Map.of(), List.of(), List.of("theirs"))),
+                        "OutOfScope"),
                 arguments("another's node taint", on(NODE, new Command.UntaintNode(foreign)), "OutOfScope"),
                 arguments("another's CNR taint", on(NODE, new Command.TaintCnr(foreign, DOWN)), "OutOfScope"),
-                arguments("an agent on another node", on(NODE, new Command.TaintNode(HealthTaints.forAgent("cni"), new AgentDown("cni", "n2", DOWN.selector()))), "OutOfScope"),
+                arguments(
+                        "an agent on another node",
+                        on(
+                                NODE,
+                                new Command.TaintNode(
+                                        HealthTaints.forAgent("cni"), new AgentDown("cni", "n2", DOWN.selector()))),
+                        "OutOfScope"),
                 arguments("a node as a pod", on(NODE, EVICT), "OutOfScope"),
                 arguments("a restart that is not declared", on(0, resize(200, 100, false, null)), "OutOfScope"),
                 arguments("a restart that is none", on(0, resize(100, 200, true, null)), "OutOfScope"),
-                arguments("an annotation that is no boost", on(0, new Command.ResizePod(Map.of(), false, null, List.of("theirs"))), "OutOfScope"),
+                arguments(
+                        "an annotation that is no boost",
+                        on(0, new Command.ResizePod(Map.of(), false, null, List.of("theirs"))),
+                        "OutOfScope"),
                 arguments("a pin with a path for a uid", on(0, pin("../a0", "0-1")), "OutOfScope"),
                 arguments("a pin with another pod's uid", on(0, pin("b7", "0-1")), "OutOfScope"),
                 arguments("a pin with no CPU list", on(0, pin("a0", "all")), "OutOfScope"),
                 arguments("a pod that is gone", on(1, EVICT), "TargetGone"),
-                arguments("a pod whose name was reused", on(new Target(Target.POD, "shop", "web-0", "old"), EVICT), "TargetGone"),
-                arguments("a node that was replaced", on(new Target(Target.NODE, "", "n1", "old"), LABEL), "TargetGone"),
-                arguments("a CNR that is not there", on(NODE, new Command.TaintCnr(HealthTaints.CNR, DOWN)), "TargetGone"),
+                arguments(
+                        "a pod whose name was reused",
+                        on(new Target(Target.POD, "shop", "web-0", "old"), EVICT),
+                        "TargetGone"),
+                arguments(
+                        "a node that was replaced", on(new Target(Target.NODE, "", "n1", "old"), LABEL), "TargetGone"),
+                arguments(
+                        "a CNR that is not there",
+                        on(NODE, new Command.TaintCnr(HealthTaints.CNR, DOWN)),
+                        "TargetGone"),
                 arguments("a pod that has been bound", on(0, new Command.EvictPod(null, null, true)), "TargetChanged"),
-                arguments("an agent that is up", on(0, new Command.EvictPod(null, new AgentDown("cni", "n1", Selector.EVERYTHING), false)), "AgentUp"),
-                arguments("a taint that is gone", on(NODE, new Command.UntaintNode(HealthTaints.forAgent("cni"))), "AlreadyDone"));
+                arguments(
+                        "an agent that is up",
+                        on(0, new Command.EvictPod(null, new AgentDown("cni", "n1", Selector.EVERYTHING), false)),
+                        "AgentUp"),
+                arguments(
+                        "a taint that is gone",
+                        on(NODE, new Command.UntaintNode(HealthTaints.forAgent("cni"))),
+                        "AlreadyDone"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -85,7 +113,9 @@ class ActuatorTest {
 
     @Test
     void anEvictionCannotGoRoundTheBudgetOnAnotherLane() {
-        assertThat(bench.apply(bench.order("updater", on(0, EVICT)), Topic.ACTIONS).message()).isEqualTo("this EvictPod belongs on disruptions, and came on actions");
+        assertThat(bench.apply(bench.order("updater", on(0, EVICT)), Topic.ACTIONS)
+                        .message())
+                .isEqualTo("this EvictPod belongs on disruptions, and came on actions");
         assertThat(bench.writes).isEmpty();
     }
 
@@ -115,27 +145,42 @@ class ActuatorTest {
     void writesOnceForARepeatedOrder() {
         Order order = bench.order("labeller", on(NODE, LABEL));
 
-        assertThat(Stream.of(order, order).map(bench::apply)).extracting(Verdict::result).containsExactly(Result.APPLIED, Result.SUPERSEDED);
+        assertThat(Stream.of(order, order).map(bench::apply))
+                .extracting(Verdict::result)
+                .containsExactly(Result.APPLIED, Result.SUPERSEDED);
         assertThat(bench.writes).hasSize(1);
     }
 
     @Test
     void afterAConflictSendsWhatStillDiffersUnlessTheNodeHasOptedOut() {
-        Command two = new Command.LabelNode(Map.of("trimtab.io/smt", "true", "trimtab.io/numa-cells", "2"), List.of(), List.of());
+        Command two = new Command.LabelNode(
+                Map.of("trimtab.io/smt", "true", "trimtab.io/numa-cells", "2"), List.of(), List.of());
         conflictWith("labels: {trimtab.io/smt: 'true'}");
         bench.apply(on(NODE, two));
         conflictWith("annotations: {node-labeller.kubevirt.io/skip-node: ''}");
 
         assertThat(bench.apply(on(NODE, two)).reason()).isEqualTo("SkipNode");
-        assertThat(bench.writes).singleElement().extracting(write -> ((Write.Labels) write).set()).isEqualTo(Map.of("trimtab.io/numa-cells", "2"));
+        assertThat(bench.writes)
+                .singleElement()
+                .extracting(write -> ((Write.Labels) write).set())
+                .isEqualTo(Map.of("trimtab.io/numa-cells", "2"));
     }
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource({"FORBIDDEN, true", "NOT_FOUND, true", "INVALID, true", "CONFLICT, false", "THROTTLED, false", "UNAVAILABLE, false"})
+    @CsvSource({
+        "FORBIDDEN, true",
+        "NOT_FOUND, true",
+        "INVALID, true",
+        "CONFLICT, false",
+        "THROTTLED, false",
+        "UNAVAILABLE, false"
+    })
     void tellsWhichFailuresOfAResizeAreForGood(Problem problem, boolean permanent) {
         bench.failNextWrite(problem, 10);
 
-        assertThat(bench.apply(on(0, resize(100, 200, false, null)))).extracting(Verdict::result, Verdict::permanent).containsExactly(Result.FAILED, permanent);
+        assertThat(bench.apply(on(0, resize(100, 200, false, null))))
+                .extracting(Verdict::result, Verdict::permanent)
+                .containsExactly(Result.FAILED, permanent);
     }
 
     @Test
@@ -161,7 +206,9 @@ class ActuatorTest {
             throw new ClusterException(Problem.THROTTLED, "too many requests", Duration.ofSeconds(7));
         });
 
-        assertThat(Stream.of(on(NODE, LABEL), on(0, EVICT)).map(bench::apply)).extracting(Verdict::reason, Verdict::retryAt).containsOnly(tuple("Throttled", retryAt));
+        assertThat(Stream.of(on(NODE, LABEL), on(0, EVICT)).map(bench::apply))
+                .extracting(Verdict::reason, Verdict::retryAt)
+                .containsOnly(tuple("Throttled", retryAt));
         assertThat(bench.reads).isOne();
         bench.advance(7);
         assertThat(bench.apply(on(NODE, LABEL)).result()).isEqualTo(Result.APPLIED);
@@ -171,7 +218,10 @@ class ActuatorTest {
     void aPauseThatStandsOrCannotBeReadStopsAllButWhatItExempts() {
         Instant until = bench.now.plusSeconds(30);
         bench.pause = () -> Optional.of(new Pause("an incident", until));
-        assertThat(Stream.of(on(NODE, LABEL), on(0, EVICT), on(0, pin("a0", "0-1"))).map(bench::apply)).extracting(Verdict::reason).containsExactly("Paused", "Paused", "Wanted");
+        assertThat(Stream.of(on(NODE, LABEL), on(0, EVICT), on(0, pin("a0", "0-1")))
+                        .map(bench::apply))
+                .extracting(Verdict::reason)
+                .containsExactly("Paused", "Paused", "Wanted");
 
         bench.advance(30);
         assertThat(bench.apply(on(NODE, LABEL)).result()).isEqualTo(Result.APPLIED);
@@ -188,8 +238,15 @@ class ActuatorTest {
         bench.restart(Settings.DEFAULTS.with(Safety.DRY_RUN, Boolean.toString(own)));
         Action raise = on(0, new Command.RaiseEvent()).announcedBy(new Notice(NODE, true, "test", "Held", "it waits"));
 
-        for (Action action : List.of(on(0, EVICT), on(0, resize(200, 100, true, null)), on(NODE, LABEL), on(0, pin("a0", "0")), on(0, new Command.UnpinPod("n1")), raise)) {
-            Order order = new Order(action.slot(), "updater", "key", action, bench.now, bench.now, bench.now.plusSeconds(60), !own);
+        for (Action action : List.of(
+                on(0, EVICT),
+                on(0, resize(200, 100, true, null)),
+                on(NODE, LABEL),
+                on(0, pin("a0", "0")),
+                on(0, new Command.UnpinPod("n1")),
+                raise)) {
+            Order order = new Order(
+                    action.slot(), "updater", "key", action, bench.now, bench.now, bench.now.plusSeconds(60), !own);
             assertThat(bench.apply(order).result()).isEqualTo(Result.DRY_RUN);
         }
         assertThat(List.of(bench.writes, bench.events, bench.intents)).allMatch(List::isEmpty);
@@ -199,14 +256,22 @@ class ActuatorTest {
     void raisesTheActionsOwnEventsOrElseAPlainOneWhereItIsWorthIt() {
         var notice = new Notice(NODE, true, "test", "Held", "it waits");
 
-        Stream.of(on(NODE, LABEL), on(0, EVICT), on(NODE, new Command.RaiseEvent()).announcedBy(notice)).forEach(bench::apply);
+        Stream.of(
+                        on(NODE, LABEL),
+                        on(0, EVICT),
+                        on(NODE, new Command.RaiseEvent()).announcedBy(notice))
+                .forEach(bench::apply);
 
-        assertThat(bench.events).containsExactly(new Notice(on(0, EVICT).target(), true, "trimtab-updater", "Wanted", "Evicted: it is wanted"), notice);
+        assertThat(bench.events)
+                .containsExactly(
+                        new Notice(on(0, EVICT).target(), true, "trimtab-updater", "Wanted", "Evicted: it is wanted"),
+                        notice);
     }
 
     private void conflictWith(String metadata) {
         bench.onWrite.add(() -> {
-            bench.node = Manifests.object(Node.class, "{kind: Node, metadata: {name: n1, uid: node-uid, " + metadata + "}}");
+            bench.node =
+                    Manifests.object(Node.class, "{kind: Node, metadata: {name: n1, uid: node-uid, " + metadata + "}}");
             throw new ClusterException(Problem.CONFLICT, "the object has been modified");
         });
     }

@@ -79,8 +79,14 @@ final class Bench implements Cluster, IntentLog {
                       phase: %5$s
                       conditions: [{type: Ready, status: "%6$s"}, {type: PodResizePending, status: "%7$s", reason: Deferred}]
                       containerStatuses: [{name: app, resources: {requests: {cpu: 100m, memory: 100}}}]
-                    """.formatted(i, now, state == 'T' ? "'" + now + "'" : null, "ZD".indexOf(state) < 0 ? "100m" : "200m",
-                            state == 'P' ? "Pending" : "Running", "UP".indexOf(state) < 0, state == 'D')));
+                    """.formatted(
+                            i,
+                            now,
+                            state == 'T' ? "'" + now + "'" : null,
+                            "ZD".indexOf(state) < 0 ? "100m" : "200m",
+                            state == 'P' ? "Pending" : "Running",
+                            "UP".indexOf(state) < 0,
+                            state == 'D')));
         }
     }
 
@@ -93,7 +99,11 @@ final class Bench implements Cluster, IntentLog {
     }
 
     static Command.ResizePod resize(long cpu, long memory, boolean restarts, Tolerance tolerance) {
-        return new Command.ResizePod(Map.of("app", new Resources(Map.of("cpu", cpu, "memory", memory), Map.of())), restarts, tolerance, List.of());
+        return new Command.ResizePod(
+                Map.of("app", new Resources(Map.of("cpu", cpu, "memory", memory), Map.of())),
+                restarts,
+                tolerance,
+                List.of());
     }
 
     Order order(String service, Action action) {
@@ -118,9 +128,10 @@ final class Bench implements Cluster, IntentLog {
     }
 
     void failNextWrite(ClusterException.Problem problem, int times) {
-        IntStream.range(0, times).forEach(time -> onWrite.add(() -> {
-            throw new ClusterException(problem, "the server says no");
-        }));
+        IntStream.range(0, times)
+                .forEach(time -> onWrite.add(() -> {
+                    throw new ClusterException(problem, "the server says no");
+                }));
     }
 
     void advance(long seconds) {
@@ -144,7 +155,9 @@ final class Bench implements Cluster, IntentLog {
 
     @Override
     public List<Pod> podsIn(String namespace, Selector selector) {
-        return pods.values().stream().filter(pod -> selector.matches(pod.labels())).toList();
+        return pods.values().stream()
+                .filter(pod -> selector.matches(pod.labels()))
+                .toList();
     }
 
     @Override

@@ -56,7 +56,8 @@ class DisruptionsTest {
         bench.group(pods);
         bench.size = OptionalInt.of(sizeNow);
 
-        assertThat(bench.apply(on(0, evict(size, mayBeDown))).reason()).isEqualTo(goes ? "Wanted" : "EvictionTolerance");
+        assertThat(bench.apply(on(0, evict(size, mayBeDown))).reason())
+                .isEqualTo(goes ? "Wanted" : "EvictionTolerance");
         assertThat(bench.writes).hasSize(goes ? 1 : 0);
     }
 
@@ -64,12 +65,15 @@ class DisruptionsTest {
     void rehearsesAnEvictionBeforeARestartAndCountsThePodUntilItIsReadyAgain() {
         bench.group("RR");
         bench.apply(on(1, resize(200, 100, true, tolerance(2, 1))));
-        assertThat(bench.writes).hasExactlyElementsOfTypes(Write.Evict.class, Write.Resize.class, Write.Annotate.class).startsWith(new Write.Evict(bench.pods.get("web-1"), true));
+        assertThat(bench.writes)
+                .hasExactlyElementsOfTypes(Write.Evict.class, Write.Resize.class, Write.Annotate.class)
+                .startsWith(new Write.Evict(bench.pods.get("web-1"), true));
 
         assertThat(Stream.of("RZ", "UU", "RR").map(pods -> {
-            bench.group(pods);
-            return bench.apply(on(0, evict(2, 1))).result();
-        })).containsExactly(Result.REFUSED, Result.REFUSED, Result.APPLIED);
+                    bench.group(pods);
+                    return bench.apply(on(0, evict(2, 1))).result();
+                }))
+                .containsExactly(Result.REFUSED, Result.REFUSED, Result.APPLIED);
     }
 
     @Test
@@ -92,8 +96,10 @@ class DisruptionsTest {
         assertThat(bench.apply(order).result()).isEqualTo(Result.APPLIED);
         bench.restart(budget(2));
 
-        assertThat(Stream.of(order, bench.order("updater", on(1, EVICT)), bench.order("updater", on(2, EVICT))).map(bench::apply))
-                .extracting(Verdict::reason).containsExactly("AlreadyDone", "Wanted", "DisruptionBudget");
+        assertThat(Stream.of(order, bench.order("updater", on(1, EVICT)), bench.order("updater", on(2, EVICT)))
+                        .map(bench::apply))
+                .extracting(Verdict::reason)
+                .containsExactly("AlreadyDone", "Wanted", "DisruptionBudget");
     }
 
     @Test
@@ -104,7 +110,9 @@ class DisruptionsTest {
         bench.apply(on(0, resize(200, 100, true, null)));
         bench.restart(Settings.DEFAULTS);
 
-        assertThat(bench.apply(older)).extracting(Verdict::result, Verdict::reason).containsExactly(Result.SUPERSEDED, "Overtaken");
+        assertThat(bench.apply(older))
+                .extracting(Verdict::result, Verdict::reason)
+                .containsExactly(Result.SUPERSEDED, "Overtaken");
     }
 
     @Test
@@ -127,7 +135,9 @@ class DisruptionsTest {
         bench.advance(20);
         bench.apply(on(1, EVICT));
 
-        assertThat(bench.apply(bench.order("health", on(2, EVICT)))).extracting(Verdict::reason, Verdict::retryAt).containsExactly("DisruptionBudget", start.plusSeconds(60));
+        assertThat(bench.apply(bench.order("health", on(2, EVICT))))
+                .extracting(Verdict::reason, Verdict::retryAt)
+                .containsExactly("DisruptionBudget", start.plusSeconds(60));
         bench.advance(40);
         assertThat(bench.apply(on(3, EVICT)).message()).endsWith("is kept for health");
         assertThat(bench.apply(bench.order("health", on(2, EVICT))).result()).isEqualTo(Result.APPLIED);
@@ -138,8 +148,13 @@ class DisruptionsTest {
         bench.restart(budget(0));
         bench.group("R");
 
-        assertThat(Stream.of(on(0, EVICT), on(0, resize(200, 100, true, null)), on(0, resize(100, 200, false, null)).limitedBy(new Rate("resizes", 1, 1, null))).map(bench::apply))
-                .extracting(Verdict::reason).containsExactly("DisruptionBudget", "DisruptionBudget", "Wanted");
+        assertThat(Stream.of(
+                                on(0, EVICT),
+                                on(0, resize(200, 100, true, null)),
+                                on(0, resize(100, 200, false, null)).limitedBy(new Rate("resizes", 1, 1, null)))
+                        .map(bench::apply))
+                .extracting(Verdict::reason)
+                .containsExactly("DisruptionBudget", "DisruptionBudget", "Wanted");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -149,7 +164,9 @@ class DisruptionsTest {
         bench.group("RR");
         bench.failNextWrite(problem, 1);
 
-        assertThat(bench.apply(on(0, EVICT))).extracting(Verdict::result, Verdict::retryAt).containsExactly(result, null);
+        assertThat(bench.apply(on(0, EVICT)))
+                .extracting(Verdict::result, Verdict::retryAt)
+                .containsExactly(result, null);
         assertThat(bench.apply(on(1, EVICT)).reason()).isEqualTo(next);
     }
 
@@ -158,7 +175,10 @@ class DisruptionsTest {
         bench.group("RRRR");
         var rate = new Rate("evictions", 0.1, 2, null);
 
-        assertThat(IntStream.range(0, 4).mapToObj(pod -> bench.apply(on(pod, EVICT).limitedBy(rate)).retryAt())).containsExactly(null, null, start.plusSeconds(10), start.plusSeconds(20));
+        assertThat(IntStream.range(0, 4)
+                        .mapToObj(pod ->
+                                bench.apply(on(pod, EVICT).limitedBy(rate)).retryAt()))
+                .containsExactly(null, null, start.plusSeconds(10), start.plusSeconds(20));
         bench.advance(10);
         assertThat(bench.apply(on(2, EVICT).limitedBy(rate)).result()).isEqualTo(Result.APPLIED);
     }
@@ -182,8 +202,11 @@ class DisruptionsTest {
         bench.apply(on(0, EVICT).limitedBy(ticket("first")));
         int reads = bench.reads;
 
-        Map<Long, Long> bySecond = IntStream.range(0, 1000).mapToObj(node -> bench.apply(on(0, EVICT).limitedBy(ticket("n" + node))).retryAt())
-                .collect(Collectors.groupingBy(retryAt -> Duration.between(start, retryAt).toSeconds(), Collectors.counting()));
+        Map<Long, Long> bySecond = IntStream.range(0, 1000)
+                .mapToObj(node ->
+                        bench.apply(on(0, EVICT).limitedBy(ticket("n" + node))).retryAt())
+                .collect(Collectors.groupingBy(
+                        retryAt -> Duration.between(start, retryAt).toSeconds(), Collectors.counting()));
 
         assertThat(bench.reads).isEqualTo(reads);
         assertThat(bySecond).allSatisfy((second, count) -> {
@@ -195,9 +218,14 @@ class DisruptionsTest {
     @Test
     void servesHealthFirstAndItsTaintsBeforeItsEvictions() {
         Command taint = new Command.TaintCnr(HealthTaints.CNR, new AgentDown("agent", "n1", Selector.EVERYTHING));
-        List<Order> batch = List.of(bench.order("updater", on(0, EVICT)), bench.order("updater", on(1, EVICT)), bench.order("health", on(2, EVICT)), bench.order("health", on(Bench.NODE, taint)));
+        List<Order> batch = List.of(
+                bench.order("updater", on(0, EVICT)),
+                bench.order("updater", on(1, EVICT)),
+                bench.order("health", on(2, EVICT)),
+                bench.order("health", on(Bench.NODE, taint)));
 
-        assertThat(Disruptions.byUrgency(batch)).containsExactly(batch.get(3), batch.get(2), batch.get(0), batch.get(1));
+        assertThat(Disruptions.byUrgency(batch))
+                .containsExactly(batch.get(3), batch.get(2), batch.get(0), batch.get(1));
     }
 
     private void dieBeforeWriting(Order order, Settings successor) {

@@ -24,10 +24,15 @@ record Bar(String resource, long used, long reserved, long taken, long free) {
         if (total == 0) {
             return "[" + " ".repeat(WIDTH) + "]";
         }
-        int[] widths = LongStream.of(parts).mapToInt(part -> part == 0 ? 0 : (int) Math.max(1, Math.round(WIDTH * (part / total)))).toArray();
-        int longest = IntStream.range(0, widths.length).reduce(0, (one, other) -> widths[other] > widths[one] ? other : one);
+        int[] widths = LongStream.of(parts)
+                .mapToInt(part -> part == 0 ? 0 : (int) Math.max(1, Math.round(WIDTH * (part / total))))
+                .toArray();
+        int longest =
+                IntStream.range(0, widths.length).reduce(0, (one, other) -> widths[other] > widths[one] ? other : one);
         widths[longest] += WIDTH - IntStream.of(widths).sum();
-        return IntStream.range(0, widths.length).mapToObj(i -> MARKS.substring(i, i + 1).repeat(widths[i])).collect(Collectors.joining("", "[", "]"));
+        return IntStream.range(0, widths.length)
+                .mapToObj(i -> MARKS.substring(i, i + 1).repeat(widths[i]))
+                .collect(Collectors.joining("", "[", "]"));
     }
 
     String figures() {
@@ -45,6 +50,8 @@ record Bar(String resource, long used, long reserved, long taken, long free) {
     /** Real reports give memory to the byte, which nobody can read at a glance. */
     private String amount(long amount) {
         String exact = Quantity.format(resource, amount);
-        return resource.equals(Resources.MEMORY) && exact.length() > 6 && amount >= GIBIBYTE / 10 ? String.format(Locale.ROOT, "%.1fGi", amount / GIBIBYTE) : exact;
+        return resource.equals(Resources.MEMORY) && exact.length() > 6 && amount >= GIBIBYTE / 10
+                ? String.format(Locale.ROOT, "%.1fGi", amount / GIBIBYTE)
+                : exact;
     }
 }

@@ -20,16 +20,22 @@ final class FitText {
 
     static List<String> lines(Pod pod, List<NodeFit> fits) {
         long fitting = fits.stream().filter(each -> each.fit().fits()).count();
-        var lines = new ArrayList<>(List.of("%s fits %d of %d %s.".formatted(pod.fullName(), fitting, fits.size(), fits.size() == 1 ? "node" : "nodes")));
+        var lines = new ArrayList<>(List.of("%s fits %d of %d %s."
+                .formatted(pod.fullName(), fitting, fits.size(), fits.size() == 1 ? "node" : "nodes")));
         Set<String> requested = Requests.total(pod).keySet();
-        for (NodeFit each : fits.stream().sorted(Comparator.comparingInt(fit -> fit.fit().fits() ? -fit.score() : 1)).toList()) {
+        for (NodeFit each : fits.stream()
+                .sorted(Comparator.comparingInt(fit -> fit.fit().fits() ? -fit.score() : 1))
+                .toList()) {
             lines.add("");
             lines.add(each.node() + ": " + verdict(each) + policy(each.free()));
             if (each.fit() instanceof Fit.Miss miss) {
                 lines.add("  " + miss.message());
             }
             if (each.free() != null) {
-                lines.addAll(bars(each.free(), each.fit() instanceof Fit.Aligned aligned ? aligned.left() : each.free(), requested));
+                lines.addAll(bars(
+                        each.free(),
+                        each.fit() instanceof Fit.Aligned aligned ? aligned.left() : each.free(),
+                        requested));
             }
         }
         if (fits.stream().anyMatch(each -> each.free() != null)) {
@@ -41,13 +47,19 @@ final class FitText {
     private static String verdict(NodeFit each) {
         if (each.fit() instanceof Fit.Aligned aligned && !aligned.cells().isEmpty()) {
             String cells = aligned.cells().stream().map(String::valueOf).collect(Collectors.joining(", "));
-            return "fits in %s %s, score %d".formatted(aligned.cells().size() == 1 ? "cell" : "cells", cells, each.score());
+            return "fits in %s %s, score %d"
+                    .formatted(aligned.cells().size() == 1 ? "cell" : "cells", cells, each.score());
         }
         return each.fit().fits() ? "fits with no alignment, score " + each.score() : "does not fit";
     }
 
     private static String policy(@Nullable Cells cells) {
-        return cells == null ? " (no NUMA report)" : " (policy %s, %s scope)".formatted(spelling(cells.report().policy()), spelling(cells.report().scope()));
+        return cells == null
+                ? " (no NUMA report)"
+                : " (policy %s, %s scope)"
+                        .formatted(
+                                spelling(cells.report().policy()),
+                                spelling(cells.report().scope()));
     }
 
     private static String spelling(Enum<?> setting) {
@@ -66,7 +78,12 @@ final class FitText {
                 long available = reported.free().getOrDefault(resource, 0L);
                 long unreserved = free.amount(cell, resource);
                 long after = left.amount(cell, resource);
-                var bar = new Bar(resource, Math.max(0, reported.allocatable().getOrDefault(resource, 0L) - available), available - unreserved, unreserved - after, after);
+                var bar = new Bar(
+                        resource,
+                        Math.max(0, reported.allocatable().getOrDefault(resource, 0L) - available),
+                        available - unreserved,
+                        unreserved - after,
+                        after);
                 lines.add(("  %-7s  %-" + widest + "s  %s  %s").formatted(label, resource, bar.drawn(), bar.figures()));
                 label = "";
             }

@@ -35,8 +35,13 @@ class FitCommandTest {
             spec: {nodeName: '%s', containers: [{name: app, resources: {limits: {cpu: %d, memory: 1Gi}}}]}
             ---
             """;
-    private static final String CLUSTER = NODE.formatted("busy") + NODE.formatted("plain") + NODE.formatted("roomy")
-            + REPORT.formatted("busy", 5) + REPORT.formatted("roomy", 14) + POD.formatted("starting", "roomy", 4) + POD.formatted("router", "", 8);
+    private static final String CLUSTER = NODE.formatted("busy")
+            + NODE.formatted("plain")
+            + NODE.formatted("roomy")
+            + REPORT.formatted("busy", 5)
+            + REPORT.formatted("roomy", 14)
+            + POD.formatted("starting", "roomy", 4)
+            + POD.formatted("router", "", 8);
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
@@ -75,7 +80,11 @@ class FitCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"shop/nobody, There is no pod shop/nobody", "router, There is no pod default/router", "a/b/c, --pod takes NS/NAME"})
+    @CsvSource({
+        "shop/nobody, There is no pod shop/nobody",
+        "router, There is no pod default/router",
+        "a/b/c, --pod takes NS/NAME"
+    })
     void aPodThatIsNotThereIsBadInput(String pod, String message) {
         assertThat(fit("--pod", pod)).isEqualTo(2);
 
@@ -84,7 +93,12 @@ class FitCommandTest {
     }
 
     private int fit(String... arguments) {
-        String[] all = Stream.concat(Stream.of("fit", "-f", "-"), Stream.of(arguments)).toArray(String[]::new);
-        return Trimtab.execute(new ByteArrayInputStream(CLUSTER.getBytes(StandardCharsets.UTF_8)), new PrintWriter(out), new PrintWriter(err), all);
+        String[] all =
+                Stream.concat(Stream.of("fit", "-f", "-"), Stream.of(arguments)).toArray(String[]::new);
+        return Trimtab.execute(
+                new ByteArrayInputStream(CLUSTER.getBytes(StandardCharsets.UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                all);
     }
 }

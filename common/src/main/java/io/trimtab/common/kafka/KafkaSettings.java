@@ -55,13 +55,19 @@ public final class KafkaSettings {
             Function.identity(),
             "Any property for all Kafka clients, such as `security.protocol`.");
 
-    public static final Setting<String> CREDENTIALS_DIR = new Setting<>("trimtab.kafka.credentials-dir", "", Function.identity(),
+    public static final Setting<String> CREDENTIALS_DIR = new Setting<>(
+            "trimtab.kafka.credentials-dir",
+            "",
+            Function.identity(),
             "Where a Secret of a Strimzi KafkaUser (mutual TLS or SCRAM-SHA-512), or of its Access Operator, is mounted.");
-    public static final Setting<String> CA_DIR = new Setting<>("trimtab.kafka.ca-dir", "", Function.identity(),
+    public static final Setting<String> CA_DIR = new Setting<>(
+            "trimtab.kafka.ca-dir",
+            "",
+            Function.identity(),
             "A folder whose `.crt` files, in PEM, are the brokers' authorities. Any such file switches TLS on.");
 
-    public static final List<Setting<?>> SETTINGS =
-            List.of(BOOTSTRAP_SERVERS, TOPIC_PREFIX, PARTITIONS, REPLICATION_FACTOR, CREDENTIALS_DIR, CA_DIR, PROPERTIES);
+    public static final List<Setting<?>> SETTINGS = List.of(
+            BOOTSTRAP_SERVERS, TOPIC_PREFIX, PARTITIONS, REPLICATION_FACTOR, CREDENTIALS_DIR, CA_DIR, PROPERTIES);
 
     private final String bootstrapServers;
     private final String prefix;
@@ -73,7 +79,9 @@ public final class KafkaSettings {
     public KafkaSettings(Settings settings) {
         userProperties.putAll(MountedSecrets.clientProperties(settings));
         Object mounted = userProperties.remove(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG);
-        bootstrapServers = mounted == null || settings.has(BOOTSTRAP_SERVERS) ? settings.get(BOOTSTRAP_SERVERS) : mounted.toString();
+        bootstrapServers = mounted == null || settings.has(BOOTSTRAP_SERVERS)
+                ? settings.get(BOOTSTRAP_SERVERS)
+                : mounted.toString();
         prefix = settings.get(TOPIC_PREFIX);
         partitions = settings.get(PARTITIONS);
         replicationFactor = settings.get(REPLICATION_FACTOR);

@@ -38,11 +38,15 @@ final class MountedSecrets {
     /** An optional Secret that does not exist is mounted as an empty folder, and gives nothing. */
     static Map<String, String> clientProperties(Settings settings) {
         var properties = new HashMap<String, String>();
-        read(settings, KafkaSettings.CREDENTIALS_DIR, PROPERTY_OF_FILE::containsKey).forEach((file, text) -> properties.put(PROPERTY_OF_FILE.get(file), text));
+        read(settings, KafkaSettings.CREDENTIALS_DIR, PROPERTY_OF_FILE::containsKey)
+                .forEach((file, text) -> properties.put(PROPERTY_OF_FILE.get(file), text));
         // While an authority is being replaced, the Secret holds the old certificate beside the new.
-        read(settings, KafkaSettings.CA_DIR, file -> file.endsWith(".crt")).values().forEach(pem -> properties.merge(TRUSTED, pem, (first, next) -> first + "\n" + next));
+        read(settings, KafkaSettings.CA_DIR, file -> file.endsWith(".crt"))
+                .values()
+                .forEach(pem -> properties.merge(TRUSTED, pem, (first, next) -> first + "\n" + next));
         if (properties.containsKey(CERTIFICATE) != properties.containsKey(KEY)) {
-            throw new BadInputException("%s: mutual TLS needs both a certificate and its key, as user.crt and user.key".formatted(KafkaSettings.CREDENTIALS_DIR.key()));
+            throw new BadInputException("%s: mutual TLS needs both a certificate and its key, as user.crt and user.key"
+                    .formatted(KafkaSettings.CREDENTIALS_DIR.key()));
         }
         if (properties.containsKey(JAAS)) {
             properties.putIfAbsent("sasl.mechanism", "SCRAM-SHA-512");
@@ -66,12 +70,16 @@ final class MountedSecrets {
             return texts;
         }
         try (Stream<Path> files = Files.list(Path.of(path))) {
-            for (Path file : files.filter(each -> wanted.test(each.getFileName().toString())).toList()) {
+            for (Path file : files.filter(each -> wanted.test(each.getFileName().toString()))
+                    .toList()) {
                 texts.put(file.getFileName().toString(), Files.readString(file).strip());
             }
             return texts;
         } catch (IOException unreadable) {
-            throw new BadInputException("%s: cannot read %s; it must be a folder of text files that this user may read".formatted(folder.key(), path), unreadable);
+            throw new BadInputException(
+                    "%s: cannot read %s; it must be a folder of text files that this user may read"
+                            .formatted(folder.key(), path),
+                    unreadable);
         }
     }
 }

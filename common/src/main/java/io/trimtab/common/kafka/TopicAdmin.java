@@ -103,10 +103,15 @@ public final class TopicAdmin implements AutoCloseable {
 
     private void create(List<NewTopic> topics) {
         try {
-            admin.createTopics(topics).values().values().forEach(created -> unless(TopicExistsException.class, created));
+            admin.createTopics(topics)
+                    .values()
+                    .values()
+                    .forEach(created -> unless(TopicExistsException.class, created));
         } catch (BusException failure) {
             if (failure.getCause() instanceof AuthorizationException) {
-                throw new BusException("topic %s is missing, and this user may not create it; waiting for the watcher to".formatted(topics.get(0).name()));
+                throw new BusException(
+                        "topic %s is missing, and this user may not create it; waiting for the watcher to"
+                                .formatted(topics.get(0).name()));
             }
             throw failure;
         }

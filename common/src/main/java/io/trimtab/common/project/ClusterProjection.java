@@ -44,7 +44,8 @@ final class ClusterProjection {
     static Api api(Field crd) {
         Field spec = crd.at("spec");
         List<Field> served = spec.at("versions").items().stream()
-                .filter(version -> !version.at("served").isPresent() || version.at("served").isTrue())
+                .filter(version -> !version.at("served").isPresent()
+                        || version.at("served").isTrue())
                 .sorted(Comparator.comparing(version -> !version.at("storage").isTrue()))
                 .toList();
         return new Api(

@@ -173,7 +173,8 @@ final class Term<R extends Rules> implements Context {
         Instant asked = decision.lookAgain();
         Stream<Instant> ofRules = Stream.ofNullable(asked == null || asked.isAfter(now) ? asked : now.plusMillis(1));
         Stream<Instant> ofAttempts = attempts(key).stream()
-                .flatMap(attempt -> Stream.of(attempt.retryAt(), Retries.end(attempt, rules().effectTimeout(attempt.action()))))
+                .flatMap(attempt ->
+                        Stream.of(attempt.retryAt(), Retries.end(attempt, rules().effectTimeout(attempt.action()))))
                 .filter(time -> time != null && time.isAfter(now));
         return Stream.concat(ofRules, ofAttempts).min(Comparator.naturalOrder()).orElse(null);
     }

@@ -39,8 +39,13 @@ class MountedSecretsTest {
     void aMissingFolderOrHalfAKeyPairIsBadInput() throws IOException {
         Files.writeString(secret.resolve("user.key"), "private");
 
-        assertThatThrownBy(() -> new KafkaSettings(mounting(secret))).isInstanceOf(BadInputException.class).hasMessageContaining("both a certificate and its key").hasMessageNotContaining("private");
-        assertThatThrownBy(() -> new KafkaSettings(mounting(secret.resolve("absent")))).isInstanceOf(BadInputException.class).hasMessageContaining("credentials-dir: cannot read");
+        assertThatThrownBy(() -> new KafkaSettings(mounting(secret)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("both a certificate and its key")
+                .hasMessageNotContaining("private");
+        assertThatThrownBy(() -> new KafkaSettings(mounting(secret.resolve("absent"))))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("credentials-dir: cannot read");
     }
 
     private static Settings mounting(Path folder) {
@@ -48,6 +53,7 @@ class MountedSecretsTest {
     }
 
     private static Map<String, String> pairs(String text) {
-        return Values.pairs(text.replace(';', ',')).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return Values.pairs(text.replace(';', ',')).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 }

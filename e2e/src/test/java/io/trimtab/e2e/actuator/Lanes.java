@@ -52,7 +52,12 @@ final class Lanes implements AutoCloseable {
         restart(UnaryOperator.identity());
         await().until(() -> bus.problem().isEmpty());
         feed = new KafkaFeed(bus.settings(), bus.admin(), "test");
-        feed.open(Set.of(new Partition(Topic.OUTCOMES, 0), new Partition(Topic.PINS, 0), new Partition(Topic.DEAD_LETTERS, 0)), null);
+        feed.open(
+                Set.of(
+                        new Partition(Topic.OUTCOMES, 0),
+                        new Partition(Topic.PINS, 0),
+                        new Partition(Topic.DEAD_LETTERS, 0)),
+                null);
     }
 
     static Order order(String service, Target target, Command command) {
@@ -61,14 +66,16 @@ final class Lanes implements AutoCloseable {
 
     static Order order(String service, Action action, boolean dryRun) {
         Instant now = Instant.now();
-        return new Order(UUID.randomUUID().toString(), service, action.route(), action, now, now, now.plusSeconds(60), dryRun);
+        return new Order(
+                UUID.randomUUID().toString(), service, action.route(), action, now, now, now.plusSeconds(60), dryRun);
     }
 
     void restart(UnaryOperator<Settings> change) {
         if (actuator != null) {
             actuator.close();
         }
-        actuator = TrimtabApplication.start(List.of(new ActuatorModule()), change.apply(settings), Map.of("server.port", 0));
+        actuator = TrimtabApplication.start(
+                List.of(new ActuatorModule()), change.apply(settings), Map.of("server.port", 0));
         await().untilAsserted(() -> assertThat(actuator.problems()).isEmpty());
     }
 
@@ -86,7 +93,9 @@ final class Lanes implements AutoCloseable {
 
     /** Waits for that many records on the topic. */
     List<Delivery> records(Topic topic, int count) {
-        Supplier<List<Delivery>> found = () -> read.stream().filter(delivery -> delivery.partition().topic() == topic).toList();
+        Supplier<List<Delivery>> found = () -> read.stream()
+                .filter(delivery -> delivery.partition().topic() == topic)
+                .toList();
         pollUntil(() -> found.get().size() >= count);
         return found.get();
     }
@@ -112,7 +121,8 @@ final class Lanes implements AutoCloseable {
                 read.add(delivery);
                 if (delivery.partition().topic() == Topic.OUTCOMES) {
                     Outcome outcome = Codec.decode(Outcome.KIND, delivery.value());
-                    verdicts.computeIfAbsent(outcome.order().id(), id -> new ArrayList<>()).add(outcome.verdict());
+                    verdicts.computeIfAbsent(outcome.order().id(), id -> new ArrayList<>())
+                            .add(outcome.verdict());
                 }
             }
             return done.getAsBoolean();

@@ -13,7 +13,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(name = "bench", sortOptions = false, description = "Measures Trimtab, and prints each figure beside its target.")
+@CommandLine.Command(
+        name = "bench",
+        sortOptions = false,
+        description = "Measures Trimtab, and prints each figure beside its target.")
 public final class Bench implements Callable<Integer> {
     private interface Body {
         void run(Stage stage) throws Exception;
@@ -39,21 +42,34 @@ public final class Bench implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "Only these; all unless given.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--scale", paramLabel = "FRACTION", description = "Shrinks sizes and durations, to try a benchmark out. The targets hold for 1.")
+    @Option(
+            names = "--scale",
+            paramLabel = "FRACTION",
+            description = "Shrinks sizes and durations, to try a benchmark out. The targets hold for 1.")
     private double scale = 1;
 
-    @Option(names = "--jfr", description = "Leave a flight recording of each process beside its log. It adds to CPU and memory.")
+    @Option(
+            names = "--jfr",
+            description = "Leave a flight recording of each process beside its log. It adds to CPU and memory.")
     private boolean record;
 
     @Option(names = "--trimtab", paramLabel = "FILE", description = "The command to measure; ./trimtab unless given.")
     private Path launcher = Path.of("trimtab");
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     public static void main(String[] arguments) {
         var command = new CommandLine(new Bench());
-        command.getCommandSpec().usageMessage().footer(ALL.stream().map(benchmark -> "  %-10s %s".formatted(benchmark.name(), benchmark.what())).toArray(String[]::new)).footerHeading("%nBenchmarks:%n");
+        command.getCommandSpec()
+                .usageMessage()
+                .footer(ALL.stream()
+                        .map(benchmark -> "  %-10s %s".formatted(benchmark.name(), benchmark.what()))
+                        .toArray(String[]::new))
+                .footerHeading("%nBenchmarks:%n");
         System.exit(command.execute(arguments));
     }
 
@@ -97,7 +113,15 @@ public final class Bench implements Callable<Integer> {
 
     private String machine() {
         var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-        return String.format(Locale.ROOT, "%d cores (%s), %d GiB, %s, Java %s; load average %.1f at the start; scale %s",
-                system.getAvailableProcessors(), system.getArch(), system.getTotalMemorySize() >> 30, system.getName(), Runtime.version(), system.getSystemLoadAverage(), scale);
+        return String.format(
+                Locale.ROOT,
+                "%d cores (%s), %d GiB, %s, Java %s; load average %.1f at the start; scale %s",
+                system.getAvailableProcessors(),
+                system.getArch(),
+                system.getTotalMemorySize() >> 30,
+                system.getName(),
+                Runtime.version(),
+                system.getSystemLoadAverage(),
+                scale);
     }
 }

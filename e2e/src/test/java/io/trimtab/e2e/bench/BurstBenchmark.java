@@ -26,7 +26,15 @@ final class BurstBenchmark {
 
     static void burst(Stage stage) throws Exception {
         try (var local = LocalCluster.start(stage.dir.resolve("burst"), new ClusterOptions());
-                Jvm trimtab = stage.run("burst", "", List.of("--kubeconfig", local.plane().trimtabKubeconfig().toString(), "--data-dir", stage.dir.resolve("burst-data").toString())).awaitReady()) {
+                Jvm trimtab = stage.run(
+                                "burst",
+                                "",
+                                List.of(
+                                        "--kubeconfig",
+                                        local.plane().trimtabKubeconfig().toString(),
+                                        "--data-dir",
+                                        stage.dir.resolve("burst-data").toString()))
+                        .awaitReady()) {
             local.kubelets().reportEvery(Duration.ofSeconds(10));
             for (Way way : Way.values()) {
                 if (way == Way.EXTENDER) {
@@ -36,7 +44,11 @@ final class BurstBenchmark {
                 for (boolean twoWaves : List.of(false, true).subList(0, stage.scaled(2))) {
                     for (boolean fingerprints : List.of(true, false).subList(0, stage.scaled(2))) {
                         local.kubelets().fingerprints(fingerprints);
-                        String what = "%s, %s fingerprints, %s".formatted(way.name().toLowerCase(Locale.ROOT), fingerprints ? "with" : "no", twoWaves ? "two waves" : "at once");
+                        String what = "%s, %s fingerprints, %s"
+                                .formatted(
+                                        way.name().toLowerCase(Locale.ROOT),
+                                        fingerprints ? "with" : "no",
+                                        twoWaves ? "two waves" : "at once");
                         measure(what, way, twoWaves, local, trimtab, stage.report);
                     }
                 }
@@ -45,9 +57,13 @@ final class BurstBenchmark {
     }
 
     /** The clock runs from the first pod's creation, and stops for the report between two waves. */
-    private static void measure(String what, Way way, boolean twoWaves, LocalCluster local, Jvm trimtab, Report report) throws Exception {
+    private static void measure(String what, Way way, boolean twoWaves, LocalCluster local, Jvm trimtab, Report report)
+            throws Exception {
         try (var burst = new Burst(local.cluster(), way)) {
-            burst.addNodes(20).awaitReports(call -> new String(trimtab.request("/extender/prioritize", call.getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8));
+            burst.addNodes(20)
+                    .awaitReports(call -> new String(
+                            trimtab.request("/extender/prioritize", call.getBytes(StandardCharsets.UTF_8)),
+                            StandardCharsets.UTF_8));
             int first = twoWaves ? Burst.FIRST_WAVE : 0;
             Duration taken = Duration.ZERO;
             if (twoWaves) {
@@ -68,12 +84,18 @@ final class BurstBenchmark {
         KubeRequest pods = local.cluster().kube().in(ApiResource.PODS, burst.namespaceName());
         var started = new HashSet<String>();
         var reached = new CompletableFuture<Long>();
-        try (Watch watch = pods.fieldSelector("status.phase=Running").watch(pods.version()).open()) {
-            new Thread(() -> watch.run((event, parser) -> {
-                if (event == Watch.Event.ADDED && started.add(new PodView(KubeJson.read(parser)).name()) && started.size() == more) {
-                    reached.complete(System.nanoTime());
-                }
-            }), "watch-burst").start();
+        try (Watch watch =
+                pods.fieldSelector("status.phase=Running").watch(pods.version()).open()) {
+            new Thread(
+                            () -> watch.run((event, parser) -> {
+                                if (event == Watch.Event.ADDED
+                                        && started.add(new PodView(KubeJson.read(parser)).name())
+                                        && started.size() == more) {
+                                    reached.complete(System.nanoTime());
+                                }
+                            }),
+                            "watch-burst")
+                    .start();
             long start = System.nanoTime();
             burst.send(sent);
             return Duration.ofNanos(reached.get(3, TimeUnit.MINUTES) - start);

@@ -10,7 +10,6 @@ import io.trimtab.common.bus.UnreadableException;
 import io.trimtab.common.kafka.KafkaFeed;
 import io.trimtab.common.kafka.TopicAdmin;
 import io.trimtab.local.Waits;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,6 +18,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
@@ -110,8 +110,12 @@ final class Churn implements AutoCloseable {
     }
 
     private void read(CompletableFuture<Void> listening) {
-        try (var admin = new TopicAdmin(rig.kafka); var feed = new KafkaFeed(rig.kafka, admin, "bench")) {
-            feed.open(Set.copyOf(Topic.ACTIONS.partitions(admin.layout().orElseThrow().shards())), Instant.now());
+        try (var admin = new TopicAdmin(rig.kafka);
+                var feed = new KafkaFeed(rig.kafka, admin, "bench")) {
+            feed.open(
+                    Set.copyOf(Topic.ACTIONS.partitions(
+                            admin.layout().orElseThrow().shards())),
+                    Instant.now());
             listening.complete(null);
             while (reads) {
                 for (Delivery delivery : feed.poll(Duration.ofMillis(100))) {

@@ -50,10 +50,19 @@ final class ClusterBenchmarks {
         int requestsBefore = cluster.local.plane().audit().requests().size();
         Duration cpuBefore = trimtab.cpu();
         Stage.pause(idle);
-        stage.report.atMost("CPU when idle for %s, of one core".formatted(Text.duration(idle)), 100 * Report.seconds(trimtab.cpu().minus(cpuBefore)) / Report.seconds(idle), 8, "%");
+        stage.report.atMost(
+                "CPU when idle for %s, of one core".formatted(Text.duration(idle)),
+                100 * Report.seconds(trimtab.cpu().minus(cpuBefore)) / Report.seconds(idle),
+                8,
+                "%");
         stage.report.atMost("resident memory then", Report.mebibytes(trimtab.residentMemory()), 480, "MiB");
-        List<AuditEntry> requests = cluster.local.plane().audit().requests().stream().skip(requestsBefore).toList();
-        List<AuditEntry> others = requests.stream().filter(request -> !request.verb().equals("watch") && !request.resource().equals("leases")).toList();
+        List<AuditEntry> requests = cluster.local.plane().audit().requests().stream()
+                .skip(requestsBefore)
+                .toList();
+        List<AuditEntry> others = requests.stream()
+                .filter(request ->
+                        !request.verb().equals("watch") && !request.resource().equals("leases"))
+                .toList();
         stage.report.note("API requests meanwhile", requests.size(), "");
         stage.report.atMost("of them, neither a watch nor the Lease", others.size(), 0, "");
         others.stream().limit(5).forEach(request -> stage.report.line("    " + request));
@@ -65,8 +74,13 @@ final class ClusterBenchmarks {
             cluster.awaitResized(reaction.app());
             Stage.pause(Duration.ofMillis(500));
         }
-        List<Duration> latencies = reactions.stream().map(RealCluster.Reaction::took).toList();
-        stage.report.atMost("new recommendation to first resized pod, median of " + latencies.size(), Report.percentile(latencies, 50), 50, "ms");
+        List<Duration> latencies =
+                reactions.stream().map(RealCluster.Reaction::took).toList();
+        stage.report.atMost(
+                "new recommendation to first resized pod, median of " + latencies.size(),
+                Report.percentile(latencies, 50),
+                50,
+                "ms");
         stage.report.atMost("the worst, with no warm-up", Report.percentile(latencies, 100), 500, "ms");
         breakDown(stage, cluster.kafka(), reactions);
         stage.report.atMost("resident memory after that", Report.mebibytes(trimtab.residentMemory()), 480, "MiB");
@@ -78,18 +92,25 @@ final class ClusterBenchmarks {
         int nodes = stage.scaled(5000);
         cluster.addNodes(nodes);
         cluster.trimtab().awaitReady();
-        stage.report.note("new recommendation to first evicted pod, at rest", Report.percentile(List.of(cluster.recommend(false).took()), 50), "ms");
+        stage.report.note(
+                "new recommendation to first evicted pod, at rest",
+                Report.percentile(List.of(cluster.recommend(false).took()), 50),
+                "ms");
 
         Set<String> labelled = ConcurrentHashMap.newKeySet();
         var latencies = new ArrayList<Duration>();
         KubeRequest all = cluster.kube().all(ApiResource.NODES);
         try (Watch watch = all.watch(all.version()).open()) {
-            new Thread(() -> watch.run((event, parser) -> {
-                JsonNode metadata = KubeJson.read(parser).path("metadata");
-                if (metadata.path("labels").propertyNames().stream().anyMatch(label -> label.contains("trimtab.io/"))) {
-                    labelled.add(metadata.path("name").asString());
-                }
-            }), "watch-nodes").start();
+            new Thread(
+                            () -> watch.run((event, parser) -> {
+                                JsonNode metadata = KubeJson.read(parser).path("metadata");
+                                if (metadata.path("labels").propertyNames().stream()
+                                        .anyMatch(label -> label.contains("trimtab.io/"))) {
+                                    labelled.add(metadata.path("name").asString());
+                                }
+                            }),
+                            "watch-nodes")
+                    .start();
             long start = System.nanoTime();
             publishFacts(cluster, nodes);
             Waits.until("the first node is labelled", Duration.ofMinutes(2), () -> !labelled.isEmpty());
@@ -99,17 +120,26 @@ final class ClusterBenchmarks {
                 Stage.pause(Duration.ofSeconds(2));
             } while (labelled.size() < nodes && latencies.size() < 8 && cluster.hasUntouchedApp());
             Waits.until("every node is labelled", Duration.ofMinutes(15), () -> labelled.size() == nodes);
-            stage.report.note("facts for %,d nodes at once, until all are labelled".formatted(nodes), (System.nanoTime() - start) / 1e9, "s");
+            stage.report.note(
+                    "facts for %,d nodes at once, until all are labelled".formatted(nodes),
+                    (System.nanoTime() - start) / 1e9,
+                    "s");
         }
-        stage.report.note("new recommendation to first evicted pod meanwhile, median", Report.percentile(latencies, 50), "ms");
+        stage.report.note(
+                "new recommendation to first evicted pod meanwhile, median", Report.percentile(latencies, 50), "ms");
         stage.report.atMost("the worst of " + latencies.size(), Report.percentile(latencies, 100), 1000, "ms");
     }
 
     /** Where the time went, by the stamps in the audit trail. */
-    private static void breakDown(Stage stage, KafkaSettings kafka, List<RealCluster.Reaction> reactions) throws UnreadableException {
+    private static void breakDown(Stage stage, KafkaSettings kafka, List<RealCluster.Reaction> reactions)
+            throws UnreadableException {
         var orders = new HashMap<String, Order>();
-        try (var admin = new TopicAdmin(kafka); var feed = new KafkaFeed(kafka, admin, "bench")) {
-            Map<Partition, Long> ends = feed.open(Set.copyOf(Topic.OUTCOMES.partitions(admin.layout().orElseThrow().shards())), null);
+        try (var admin = new TopicAdmin(kafka);
+                var feed = new KafkaFeed(kafka, admin, "bench")) {
+            Map<Partition, Long> ends = feed.open(
+                    Set.copyOf(Topic.OUTCOMES.partitions(
+                            admin.layout().orElseThrow().shards())),
+                    null);
             while (ends.entrySet().stream().anyMatch(end -> feed.position(end.getKey()) < end.getValue())) {
                 for (Delivery delivery : feed.poll(Duration.ofMillis(100))) {
                     Order order = Codec.decode(Outcome.KIND, delivery.value()).order();
@@ -121,12 +151,16 @@ final class ClusterBenchmarks {
         var toDecision = new ArrayList<Duration>();
         var toPod = new ArrayList<Duration>();
         for (RealCluster.Reaction reaction : reactions) {
-            Order first = orders.get(reaction.app().namespace() + "/" + reaction.app().name());
+            Order first =
+                    orders.get(reaction.app().namespace() + "/" + reaction.app().name());
             toWatcher.add(Duration.between(reaction.sent(), first.triggeredAt()));
             toDecision.add(Duration.between(first.triggeredAt(), first.issuedAt()));
             toPod.add(Duration.between(first.issuedAt(), reaction.sent().plus(reaction.took())));
         }
-        stage.report.note("median of its parts: the VPA is stored, and the watcher sends it", Report.percentile(toWatcher, 50), "ms");
+        stage.report.note(
+                "median of its parts: the VPA is stored, and the watcher sends it",
+                Report.percentile(toWatcher, 50),
+                "ms");
         stage.report.note("the updater reads it and decides", Report.percentile(toDecision, 50), "ms");
         stage.report.note("the actuator reads that, and resizes the pod", Report.percentile(toPod, 50), "ms");
     }
@@ -137,8 +171,14 @@ final class ClusterBenchmarks {
                  "cells": [{"id": 0, "cpus": "0-31"}, {"id": 1, "cpus": "32-63"}]}""").put("observedAt", Instant.now().toString());
         NodeFacts.Spec spec = Json.MAPPER.treeToValue(facts, NodeFacts.Spec.class);
         try (var bus = new Bus(cluster.kafka())) {
-            Waits.until("the broker answers", Duration.ofMinutes(1), () -> bus.problem().isEmpty());
-            bus.send(IntStream.range(0, nodes).mapToObj(Fleet::nodeName).map(node -> Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, node, new NodeFacts(node, spec))).toList());
+            Waits.until(
+                    "the broker answers",
+                    Duration.ofMinutes(1),
+                    () -> bus.problem().isEmpty());
+            bus.send(IntStream.range(0, nodes)
+                    .mapToObj(Fleet::nodeName)
+                    .map(node -> Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, node, new NodeFacts(node, spec)))
+                    .toList());
         }
     }
 }

@@ -23,10 +23,15 @@ final class DeciderBenchmarks {
         Rig rig = stage.rig();
         for (String service : Rig.DECIDERS) {
             Rig.Start start = rig.firstStart(service);
-            stage.report.atMost(service + ": cold replay, from its first HTTP answer to ready", Report.seconds(start.catchingUp()), 6, "s");
+            stage.report.atMost(
+                    service + ": cold replay, from its first HTTP answer to ready",
+                    Report.seconds(start.catchingUp()),
+                    6,
+                    "s");
             stage.report.note(service + ": from the command to ready", Report.seconds(start.untilReady()), "s");
             stage.report.note(service + ": CPU for that", Report.seconds(start.cpu()), "s");
-            stage.report.atMost(service + ": its whole live heap, per pod", start.heap() / (double) rig.fleet.pods(), 1000, "B");
+            stage.report.atMost(
+                    service + ": its whole live heap, per pod", start.heap() / (double) rig.fleet.pods(), 1000, "B");
         }
     }
 
@@ -46,10 +51,18 @@ final class DeciderBenchmarks {
         }
         int passed = KubeJson.MAPPER.readTree(answer).path("NodeNames").size();
         if (passed == 0) {
-            throw new IllegalStateException("no node passed the filter: " + new String(answer, 0, Math.min(answer.length, 300), StandardCharsets.UTF_8));
+            throw new IllegalStateException("no node passed the filter: "
+                    + new String(answer, 0, Math.min(answer.length, 300), StandardCharsets.UTF_8));
         }
-        stage.report.note("filter, %,d of %,d nodes passing: median".formatted(passed, rig.fleet.nodes()), Report.percentile(latencies, 50), "ms");
-        stage.report.atMost("p99 of %,d calls, after as many to warm up".formatted(calls), Report.percentile(latencies, 99), 5, "ms");
+        stage.report.note(
+                "filter, %,d of %,d nodes passing: median".formatted(passed, rig.fleet.nodes()),
+                Report.percentile(latencies, 50),
+                "ms");
+        stage.report.atMost(
+                "p99 of %,d calls, after as many to warm up".formatted(calls),
+                Report.percentile(latencies, 99),
+                5,
+                "ms");
     }
 
     static void sustained(Stage stage) throws IOException {
@@ -65,22 +78,38 @@ final class DeciderBenchmarks {
         try (churn) {
             while (churn.age().compareTo(length) < 0) {
                 Stage.pause(length.dividedBy(60));
-                lags.add(rig.server.backlog() + Rig.DECIDERS.stream().mapToDouble(service -> services.get(service).metric("trimtab_lag_records")).sum());
+                lags.add(rig.server.backlog()
+                        + Rig.DECIDERS.stream()
+                                .mapToDouble(service -> services.get(service).metric("trimtab_lag_records"))
+                                .sum());
             }
             rate = churn.made() / Report.seconds(churn.age());
         }
-        List<Duration> latencies = churn.samples().stream().map(Churn.Sample::latency).toList();
+        List<Duration> latencies =
+                churn.samples().stream().map(Churn.Sample::latency).toList();
         int fifth = Math.max(1, lags.size() / 5);
         double early = mean(lags.subList(0, fifth));
         stage.report.note("changes a second, for " + Text.duration(length), rate, "");
-        stage.report.note("change to action, of %,d: median".formatted(latencies.size()), Report.percentile(latencies, 50), "ms");
+        stage.report.note(
+                "change to action, of %,d: median".formatted(latencies.size()), Report.percentile(latencies, 50), "ms");
         stage.report.atMost("p99", Report.percentile(latencies, 99), 250, "ms");
         stage.report.atMost("changes that got no action", churn.unanswered(), 0, "");
         stage.report.note("mean lag in the first fifth", early, "records");
-        stage.report.atMost("in the last fifth (may be 100 ms of changes more)", mean(lags.subList(lags.size() - fifth, lags.size())), early + Churn.RATE / 10.0, "records");
+        stage.report.atMost(
+                "in the last fifth (may be 100 ms of changes more)",
+                mean(lags.subList(lags.size() - fifth, lags.size())),
+                early + Churn.RATE / 10.0,
+                "records");
         services.forEach((name, service) -> {
-            stage.report.note(name + ": CPU, of one core", 100 * Report.seconds(service.cpu().minus(cpuBefore.get(name))) / Report.seconds(length), "%");
-            stage.report.atMost(name + ": live heap after, against before", 100.0 * service.liveHeap() / heapBefore.get(name), 110, "%");
+            stage.report.note(
+                    name + ": CPU, of one core",
+                    100 * Report.seconds(service.cpu().minus(cpuBefore.get(name))) / Report.seconds(length),
+                    "%");
+            stage.report.atMost(
+                    name + ": live heap after, against before",
+                    100.0 * service.liveHeap() / heapBefore.get(name),
+                    110,
+                    "%");
         });
     }
 
@@ -100,7 +129,12 @@ final class DeciderBenchmarks {
     /** Each for another pod, and for sizes in turn, as a scheduler would ask. */
     private static byte[] filterRequest(Fleet fleet, int number) {
         ObjectNode request = KubeJson.object();
-        request.set("Pod", Manifests.pod("crowded", "new-" + number).guaranteed("cpu=%d,memory=4Gi".formatted(2 + number % 8)).set("/metadata/uid", "new-" + number).json());
+        request.set(
+                "Pod",
+                Manifests.pod("crowded", "new-" + number)
+                        .guaranteed("cpu=%d,memory=4Gi".formatted(2 + number % 8))
+                        .set("/metadata/uid", "new-" + number)
+                        .json());
         ArrayNode names = request.putArray("NodeNames");
         IntStream.range(0, fleet.nodes()).forEach(node -> names.add(Fleet.nodeName(node)));
         return KubeJson.MAPPER.writeValueAsBytes(request);

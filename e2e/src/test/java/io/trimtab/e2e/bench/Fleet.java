@@ -55,7 +55,8 @@ final class Fleet {
         for (int pod = 0; pod < appOfPod.length; ) {
             int replicas = Math.min(10 + random.nextInt(mostReplicas - 9), appOfPod.length - pod);
             Arrays.fill(appOfPod, pod, pod + replicas, apps.size());
-            apps.add(new App(pod < crowd ? "crowded" : "team-" + apps.size() / 10, "app-" + apps.size(), pod, replicas));
+            apps.add(
+                    new App(pod < crowd ? "crowded" : "team-" + apps.size() / 10, "app-" + apps.size(), pod, replicas));
             pod += replicas;
         }
     }
@@ -83,9 +84,13 @@ final class Fleet {
     }
 
     List<Items> all() {
-        List<String> namespaces = Stream.concat(Stream.of("kube-system", "agents"), apps.stream().map(App::namespace)).distinct().toList();
+        List<String> namespaces = Stream.concat(
+                        Stream.of("kube-system", "agents"), apps.stream().map(App::namespace))
+                .distinct()
+                .toList();
         return List.of(
-                new Items(ApiResource.NAMESPACES, namespaces.size(), index -> Map.of("namespace", namespaces.get(index))),
+                new Items(
+                        ApiResource.NAMESPACES, namespaces.size(), index -> Map.of("namespace", namespaces.get(index))),
                 new Items(ApiResource.NODES, nodes, this::node),
                 new Items(ApiResource.CNRS, nodes, this::node),
                 new Items(ApiResource.TOPOLOGIES, nodes, this::node),
@@ -96,7 +101,10 @@ final class Fleet {
     }
 
     Items of(ApiResource resource) {
-        return all().stream().filter(objects -> objects.resource().equals(resource)).findFirst().orElseThrow();
+        return all().stream()
+                .filter(objects -> objects.resource().equals(resource))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Moves the time at which the pod became ready, which changes its record and calls for no action. */
@@ -139,12 +147,34 @@ final class Fleet {
     }
 
     Map<String, String> node(int node) {
-        return Map.of("node", nodeName(node), "uid", uid(4, node), "created", EPOCH.toString(), "pool", node < nodes ? "general" : "added", "free", Integer.toString(node % 24));
+        return Map.of(
+                "node",
+                nodeName(node),
+                "uid",
+                uid(4, node),
+                "created",
+                EPOCH.toString(),
+                "pool",
+                node < nodes ? "general" : "added",
+                "free",
+                Integer.toString(node % 24));
     }
 
     private Map<String, String> app(int index) {
         App app = apps.get(index);
-        return Map.of("app", app.name(), "namespace", app.namespace(), "uid", uid(3, index), "owner", uid(2, index), "cpu", cpu(index), "replicas", Integer.toString(app.replicas()));
+        return Map.of(
+                "app",
+                app.name(),
+                "namespace",
+                app.namespace(),
+                "uid",
+                uid(3, index),
+                "owner",
+                uid(2, index),
+                "cpu",
+                cpu(index),
+                "replicas",
+                Integer.toString(app.replicas()));
     }
 
     private static String cpu(int app) {

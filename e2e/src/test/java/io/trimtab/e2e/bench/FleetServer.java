@@ -84,19 +84,23 @@ final class FleetServer implements AutoCloseable {
 
     private void answer(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().getPath();
-        Map<String, String> query = Stream.of(Objects.toString(exchange.getRequestURI().getQuery(), "").split("&"))
+        Map<String, String> query = Stream.of(
+                        Objects.toString(exchange.getRequestURI().getQuery(), "")
+                                .split("&"))
                 .filter(pair -> pair.contains("="))
                 .map(pair -> pair.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
         if (!exchange.getRequestMethod().equals("GET")) {
-            ObjectNode written = KubeJson.parse(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
+            ObjectNode written =
+                    KubeJson.parse(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
             written.withObjectProperty("metadata").put("resourceVersion", "1");
             lease = written.toString();
         }
         boolean ownLease = path.contains("/namespaces/default/leases");
         exchange.getResponseHeaders().set("Content-Type", "application/json");
         exchange.sendResponseHeaders(ownLease && lease == null ? 404 : 200, 0);
-        try (exchange; var out = new BufferedOutputStream(exchange.getResponseBody(), 1 << 16)) {
+        try (exchange;
+                var out = new BufferedOutputStream(exchange.getResponseBody(), 1 << 16)) {
             if (ownLease) {
                 write(out, Objects.requireNonNullElse(lease, "{}"));
             } else if (path.equals("/api")) {
@@ -118,7 +122,10 @@ final class FleetServer implements AutoCloseable {
         int count = objects == null ? 0 : objects.count();
         int from = Integer.parseInt(query.getOrDefault("continue", "0"));
         int to = query.containsKey("limit") ? Math.min(count, from + Integer.parseInt(query.get("limit"))) : count;
-        write(out, "{\"metadata\":{\"resourceVersion\":\"%d\"%s},\"items\":[".formatted(version.get(), to < count ? ",\"continue\":\"" + to + "\"" : ""));
+        write(
+                out,
+                "{\"metadata\":{\"resourceVersion\":\"%d\"%s},\"items\":["
+                        .formatted(version.get(), to < count ? ",\"continue\":\"" + to + "\"" : ""));
         if (path.equals(ApiResource.CRDS.path(null, null))) {
             write(out, Crds.bundled().stream().map(ObjectNode::toString).collect(Collectors.joining(",")));
         }
@@ -129,7 +136,8 @@ final class FleetServer implements AutoCloseable {
         write(out, "]}");
     }
 
-    private void watch(HttpExchange exchange, OutputStream out, Duration length) throws IOException, InterruptedException {
+    private void watch(HttpExchange exchange, OutputStream out, Duration length)
+            throws IOException, InterruptedException {
         out.flush();
         if (!exchange.getRequestURI().getPath().equals(ApiResource.PODS.path(null, null))) {
             Thread.sleep(length.toMillis());
@@ -140,7 +148,10 @@ final class FleetServer implements AutoCloseable {
         while (exchange.equals(podWatch) && System.nanoTime() < end) {
             Integer pod = changedPods.poll(100, TimeUnit.MILLISECONDS);
             if (pod != null) {
-                write(out, "{\"type\":\"MODIFIED\",\"object\":" + Templates.json("Pod", fleet.pod(pod, version.incrementAndGet())) + "}\n");
+                write(
+                        out,
+                        "{\"type\":\"MODIFIED\",\"object\":"
+                                + Templates.json("Pod", fleet.pod(pod, version.incrementAndGet())) + "}\n");
                 if (changedPods.isEmpty()) {
                     out.flush();
                 }

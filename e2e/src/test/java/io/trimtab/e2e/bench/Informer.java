@@ -19,12 +19,14 @@ public final class Informer {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         ApiClient client = new ApiClient().setBasePath(arguments[0]).setReadTimeout(0);
         var factory = new SharedInformerFactory(client);
-        SharedIndexInformer<V1Pod> pods = factory.sharedIndexInformerFor(new GenericKubernetesApi<>(V1Pod.class, V1PodList.class, "", "v1", "pods", client), V1Pod.class, 0);
+        SharedIndexInformer<V1Pod> pods = factory.sharedIndexInformerFor(
+                new GenericKubernetesApi<>(V1Pod.class, V1PodList.class, "", "v1", "pods", client), V1Pod.class, 0);
         factory.startAllRegisteredInformers();
         while (!pods.hasSynced() || pods.getIndexer().listKeys().size() < Integer.parseInt(arguments[1])) {
             Thread.sleep(100);
         }
-        HttpServer probe = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[2])), 0);
+        HttpServer probe = HttpServer.create(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[2])), 0);
         probe.createContext("/", exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(200, 0);

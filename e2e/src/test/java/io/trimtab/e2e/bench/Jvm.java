@@ -62,8 +62,17 @@ final class Jvm implements AutoCloseable {
         Path status = Path.of("/proc", Long.toString(process.handle().pid()), "status");
         try {
             String kibibytes = Files.exists(status)
-                    ? Files.readAllLines(status).stream().filter(line -> line.startsWith("VmRSS")).findFirst().orElseThrow().replaceAll("\\D", "")
-                    : output("ps", "-o", "rss=", "-p", Long.toString(process.handle().pid()));
+                    ? Files.readAllLines(status).stream()
+                            .filter(line -> line.startsWith("VmRSS"))
+                            .findFirst()
+                            .orElseThrow()
+                            .replaceAll("\\D", "")
+                    : output(
+                            "ps",
+                            "-o",
+                            "rss=",
+                            "-p",
+                            Long.toString(process.handle().pid()));
             return Long.parseLong(kibibytes) * 1024;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -72,7 +81,8 @@ final class Jvm implements AutoCloseable {
 
     /** The sum over the metric's series. */
     double metric(String name) {
-        return new String(request("/metrics", null), StandardCharsets.UTF_8).lines()
+        return new String(request("/metrics", null), StandardCharsets.UTF_8)
+                .lines()
                 .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
                 .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)))
                 .reduce(Double::sum)
@@ -86,7 +96,8 @@ final class Jvm implements AutoCloseable {
     /** A GET, or with a body a POST, on a connection that is kept open. */
     byte[] request(String path, byte[] body) {
         try {
-            var connection = (HttpURLConnection) URI.create(url() + path).toURL().openConnection();
+            var connection =
+                    (HttpURLConnection) URI.create(url() + path).toURL().openConnection();
             if (body != null) {
                 connection.setDoOutput(true);
                 connection.setRequestProperty("Content-Type", "application/json");
@@ -118,7 +129,8 @@ final class Jvm implements AutoCloseable {
     }
 
     private static String output(String... command) {
-        try (InputStream out = new ProcessBuilder(command).redirectErrorStream(true).start().getInputStream()) {
+        try (InputStream out =
+                new ProcessBuilder(command).redirectErrorStream(true).start().getInputStream()) {
             return new String(out.readAllBytes(), StandardCharsets.UTF_8).strip();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

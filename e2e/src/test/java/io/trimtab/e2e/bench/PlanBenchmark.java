@@ -25,13 +25,24 @@ final class PlanBenchmark {
         write(fleet, dump, format.equals("json"));
         stage.report.note("size of " + dump.getFileName(), Report.mebibytes(Files.size(dump)), "MiB");
         long start = System.nanoTime();
-        ChildProcess plan = stage.trimtab("plan-" + format, "-Xmx512m",
-                List.of("plan", "-f", dump.toString(), "-o", "json", "--set", "trimtab.updater.use-admission-controller-status=false"));
+        ChildProcess plan = stage.trimtab(
+                "plan-" + format,
+                "-Xmx512m",
+                List.of(
+                        "plan",
+                        "-f",
+                        dump.toString(),
+                        "-o",
+                        "json",
+                        "--set",
+                        "trimtab.updater.use-admission-controller-status=false"));
         int status = plan.awaitExit(Duration.ofMinutes(15));
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         Files.delete(dump);
-        if (status != 0 || !Files.readString(plan.log()).contains(fleet.pod(0, 1).get("name"))) {
-            throw new IllegalStateException("plan ended with status %d and without the expected resize:%n%s".formatted(status, ChildProcess.tail(plan.log(), 10)));
+        if (status != 0
+                || !Files.readString(plan.log()).contains(fleet.pod(0, 1).get("name"))) {
+            throw new IllegalStateException("plan ended with status %d and without the expected resize:%n%s"
+                    .formatted(status, ChildProcess.tail(plan.log(), 10)));
         }
         return took;
     }
@@ -42,7 +53,12 @@ final class PlanBenchmark {
             String separator = "";
             for (Fleet.Items objects : fleet.all()) {
                 for (int index = 0; index < objects.count(); index++) {
-                    out.write(json ? separator + objects.json(index) : Templates.yaml(objects.resource().kind(), objects.values().apply(index)));
+                    out.write(
+                            json
+                                    ? separator + objects.json(index)
+                                    : Templates.yaml(
+                                            objects.resource().kind(),
+                                            objects.values().apply(index)));
                     separator = ",\n";
                 }
             }

@@ -54,7 +54,12 @@ final class RealCluster implements AutoCloseable {
 
     void start() {
         long started = System.nanoTime();
-        for (ApiResource resource : List.of(ApiResource.NAMESPACES, ApiResource.NODES, ApiResource.CNRS, ApiResource.TOPOLOGIES, ApiResource.VPAS)) {
+        for (ApiResource resource : List.of(
+                ApiResource.NAMESPACES,
+                ApiResource.NODES,
+                ApiResource.CNRS,
+                ApiResource.TOPOLOGIES,
+                ApiResource.VPAS)) {
             Fleet.Items objects = fleet.of(resource);
             apply(0, objects.count(), index -> KubeJson.parse(objects.json(index)));
         }
@@ -64,13 +69,42 @@ final class RealCluster implements AutoCloseable {
             deployment.withObject("/spec/template/spec").put("nodeName", Fleet.nodeName(index % fleet.nodes()));
             return deployment;
         });
-        apply(0, fleet.nodes(), node -> Manifests.pod("agents", "agent-" + node).podLabel("app", Fleet.AGENT).onNode(Fleet.nodeName(node)).json());
+        apply(
+                0,
+                fleet.nodes(),
+                node -> Manifests.pod("agents", "agent-" + node)
+                        .podLabel("app", Fleet.AGENT)
+                        .onNode(Fleet.nodeName(node))
+                        .json());
         awaitPods();
         local.vpaAdmission();
-        stage.report.note("set-up: %,d nodes, %,d pods with the agents, %,d VPAs".formatted(fleet.nodes(), fleet.pods(), fleet.apps().size()), (System.nanoTime() - started) / 1e9, "s");
-        stage.report.note("size of a pod", kube().in(ApiResource.PODS, "crowded").param("limit", "1").get().at("/items/0").toString().length(), "B");
-        trimtab = stage.run("run", "", List.of("--kubeconfig", local.plane().trimtabKubeconfig().toString(), "--data-dir", stage.dir.resolve("data").toString(),
-                "--kafka-port", Integer.toString(kafkaPort), "--set", "trimtab.health.node-selector=pool=general")).awaitReady();
+        stage.report.note(
+                "set-up: %,d nodes, %,d pods with the agents, %,d VPAs"
+                        .formatted(fleet.nodes(), fleet.pods(), fleet.apps().size()),
+                (System.nanoTime() - started) / 1e9,
+                "s");
+        stage.report.note(
+                "size of a pod",
+                kube().in(ApiResource.PODS, "crowded")
+                        .param("limit", "1")
+                        .get()
+                        .at("/items/0")
+                        .toString()
+                        .length(),
+                "B");
+        trimtab = stage.run(
+                        "run",
+                        "",
+                        List.of(
+                                "--kubeconfig",
+                                local.plane().trimtabKubeconfig().toString(),
+                                "--data-dir",
+                                stage.dir.resolve("data").toString(),
+                                "--kafka-port",
+                                Integer.toString(kafkaPort),
+                                "--set",
+                                "trimtab.health.node-selector=pool=general"))
+                .awaitReady();
     }
 
     Jvm trimtab() {
@@ -78,7 +112,8 @@ final class RealCluster implements AutoCloseable {
     }
 
     KafkaSettings kafka() {
-        return new KafkaSettings(Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, Ports.LOOPBACK + ":" + kafkaPort));
+        return new KafkaSettings(
+                Settings.DEFAULTS.with(KafkaSettings.BOOTSTRAP_SERVERS, Ports.LOOPBACK + ":" + kafkaPort));
     }
 
     KubeClient kube() {
@@ -106,13 +141,21 @@ final class RealCluster implements AutoCloseable {
                   "lowerBound": {"cpu": "1", "memory": "256Mi"}, "upperBound": {"cpu": "2", "memory": "2Gi"}}]}}}""");
         KubeRequest pods = kube().in(ApiResource.PODS, app.namespace());
         var seen = new CompletableFuture<Long>();
-        try (Watch watch = pods.labelSelector("app=" + app.name()).watch(pods.version()).open()) {
-            new Thread(() -> watch.run((event, parser) -> {
-                JsonNode pod = KubeJson.read(parser);
-                if (inPlace ? pod.at("/spec/containers/0/resources/requests/cpu").asString("").equals("1200m") : pod.path("metadata").has("deletionTimestamp")) {
-                    seen.complete(System.nanoTime());
-                }
-            }), "watch-pods").start();
+        try (Watch watch =
+                pods.labelSelector("app=" + app.name()).watch(pods.version()).open()) {
+            new Thread(
+                            () -> watch.run((event, parser) -> {
+                                JsonNode pod = KubeJson.read(parser);
+                                if (inPlace
+                                        ? pod.at("/spec/containers/0/resources/requests/cpu")
+                                                .asString("")
+                                                .equals("1200m")
+                                        : pod.path("metadata").has("deletionTimestamp")) {
+                                    seen.complete(System.nanoTime());
+                                }
+                            }),
+                            "watch-pods")
+                    .start();
             Instant sentAt = Instant.now();
             long sent = System.nanoTime();
             vpa.subresource("status").mergePatch(status);
@@ -124,7 +167,8 @@ final class RealCluster implements AutoCloseable {
     void awaitResized(Fleet.App app) {
         Waits.until(app.name() + " runs at its new size", Duration.ofMinutes(2), () -> {
             Stage.pause(Duration.ofMillis(250));
-            return local.cluster().pods(app.namespace(), "app=" + app.name()).stream().allMatch(pod -> pod.runningRequest("cpu").equals("1200m"));
+            return local.cluster().pods(app.namespace(), "app=" + app.name()).stream()
+                    .allMatch(pod -> pod.runningRequest("cpu").equals("1200m"));
         });
     }
 
@@ -139,7 +183,10 @@ final class RealCluster implements AutoCloseable {
     private void awaitPods() {
         for (Fleet.App app : fleet.apps()) {
             KubeRequest deployment = kube().object(ApiResource.DEPLOYMENTS, app.namespace(), app.name());
-            Waits.until(app.name() + " is ready", FILL_LIMIT, () -> deployment.get().at("/status/readyReplicas").asInt(0) == app.replicas());
+            Waits.until(
+                    app.name() + " is ready",
+                    FILL_LIMIT,
+                    () -> deployment.get().at("/status/readyReplicas").asInt(0) == app.replicas());
         }
     }
 
@@ -147,11 +194,17 @@ final class RealCluster implements AutoCloseable {
         Cluster cluster = local.cluster();
         ExecutorService pool = Executors.newFixedThreadPool(PARALLEL_WRITES);
         try {
-            IntStream.range(from, to).mapToObj(index -> CompletableFuture.runAsync(() -> {
-                ObjectNode object = objects.apply(index);
-                object.withObjectProperty("metadata").remove(List.of("uid", "creationTimestamp", "managedFields"));
-                cluster.apply(object);
-            }, pool)).toList().forEach(CompletableFuture::join);
+            IntStream.range(from, to)
+                    .mapToObj(index -> CompletableFuture.runAsync(
+                            () -> {
+                                ObjectNode object = objects.apply(index);
+                                object.withObjectProperty("metadata")
+                                        .remove(List.of("uid", "creationTimestamp", "managedFields"));
+                                cluster.apply(object);
+                            },
+                            pool))
+                    .toList()
+                    .forEach(CompletableFuture::join);
         } finally {
             pool.shutdownNow();
         }

@@ -1,10 +1,10 @@
 package io.trimtab.e2e.bench;
 
-import java.nio.file.StandardOpenOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -55,15 +55,22 @@ final class Report {
     /** By nearest rank, in milliseconds. */
     static double percentile(Collection<Duration> samples, double percent) {
         List<Duration> sorted = samples.stream().sorted().toList();
-        return sorted.isEmpty() ? Double.NaN : sorted.get(Math.max(0, (int) Math.ceil(sorted.size() * percent / 100) - 1)).toNanos() / 1e6;
+        return sorted.isEmpty()
+                ? Double.NaN
+                : sorted.get(Math.max(0, (int) Math.ceil(sorted.size() * percent / 100) - 1))
+                                .toNanos()
+                        / 1e6;
     }
 
     private void row(String what, double measured, String unit, String target, String verdict) {
-        line("  %-68s %14s   %-22s %s".formatted(what, amount(measured, unit), target, verdict).stripTrailing());
+        line("  %-68s %14s   %-22s %s"
+                .formatted(what, amount(measured, unit), target, verdict)
+                .stripTrailing());
     }
 
     private static String amount(double value, String unit) {
         int decimals = value == Math.rint(value) || Math.abs(value) >= 100 ? 0 : Math.abs(value) >= 10 ? 1 : 2;
-        return String.format(Locale.ROOT, "%,." + decimals + "f %s", value, unit).strip();
+        return String.format(Locale.ROOT, "%,." + decimals + "f %s", value, unit)
+                .strip();
     }
 }

@@ -35,10 +35,14 @@ final class Rig implements AutoCloseable {
         this.fleet = fleet;
         this.server = new FleetServer(fleet);
         this.settings = Map.of(
-                KafkaSettings.BOOTSTRAP_SERVERS.key(), stage.brokers(),
-                KafkaSettings.TOPIC_PREFIX.key(), name + ".",
-                KubeSettings.KUBECONFIG.key(), server.writeKubeconfig(stage.dir.resolve(name + ".kubeconfig")).toString(),
-                "trimtab.updater.use-admission-controller-status", "false");
+                KafkaSettings.BOOTSTRAP_SERVERS.key(),
+                stage.brokers(),
+                KafkaSettings.TOPIC_PREFIX.key(),
+                name + ".",
+                KubeSettings.KUBECONFIG.key(),
+                server.writeKubeconfig(stage.dir.resolve(name + ".kubeconfig")).toString(),
+                "trimtab.updater.use-admission-controller-status",
+                "false");
         this.kafka = new KafkaSettings(Settings.of(settings));
     }
 
@@ -50,7 +54,9 @@ final class Rig implements AutoCloseable {
         if (!running.containsKey(service)) {
             Jvm started = launch(service, "").awaitReady();
             running.put(service, started);
-            starts.computeIfAbsent(service, first -> new Start(started.untilReady(), started.catchingUp(), started.cpu(), started.liveHeap()));
+            starts.computeIfAbsent(
+                    service,
+                    first -> new Start(started.untilReady(), started.catchingUp(), started.cpu(), started.liveHeap()));
         }
         return running.get(service);
     }

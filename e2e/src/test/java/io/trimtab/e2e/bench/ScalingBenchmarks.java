@@ -29,12 +29,26 @@ final class ScalingBenchmarks {
             for (String name : names) {
                 Rig.Start from = small.firstStart(name);
                 Rig.Start to = large.firstStart(name);
-                stage.report.note("%s: live heap at %,d pods".formatted(name, small.fleet.pods()), Report.mebibytes(from.heap()), "MiB");
-                stage.report.atMost(name + ": live heap at ten times the size", to.heap() / (double) from.heap(), 12, "times");
-                stage.report.atMost(name + ": time to catch up at ten times the size", Report.seconds(to.catchingUp()) / Report.seconds(from.catchingUp()), 12, "times");
-                stage.report.note("%s: CPU per pod change at %,d pods".formatted(name, small.fleet.pods()), base.get(name), "us");
-                stage.report.atMost(name + ": at ten times the size", spread.get(name) / base.get(name), NOISE, "times");
-                stage.report.atMost("%s: there, in a namespace of %,d pods".formatted(name, large.fleet.crowd()), crowded.get(name) / base.get(name), NOISE, "times");
+                stage.report.note(
+                        "%s: live heap at %,d pods".formatted(name, small.fleet.pods()),
+                        Report.mebibytes(from.heap()),
+                        "MiB");
+                stage.report.atMost(
+                        name + ": live heap at ten times the size", to.heap() / (double) from.heap(), 12, "times");
+                stage.report.atMost(
+                        name + ": time to catch up at ten times the size",
+                        Report.seconds(to.catchingUp()) / Report.seconds(from.catchingUp()),
+                        12,
+                        "times");
+                stage.report.note(
+                        "%s: CPU per pod change at %,d pods".formatted(name, small.fleet.pods()), base.get(name), "us");
+                stage.report.atMost(
+                        name + ": at ten times the size", spread.get(name) / base.get(name), NOISE, "times");
+                stage.report.atMost(
+                        "%s: there, in a namespace of %,d pods".formatted(name, large.fleet.crowd()),
+                        crowded.get(name) / base.get(name),
+                        NOISE,
+                        "times");
             }
         }
     }
@@ -67,9 +81,11 @@ final class ScalingBenchmarks {
             if (alone == null) {
                 alone = cost;
                 stage.report.note("1 replica: heap above that", cost.heap(), "MiB");
-                stage.report.note("1 replica: CPU above that, at %,d changes a second".formatted(Churn.RATE), cost.cpu(), "%");
+                stage.report.note(
+                        "1 replica: CPU above that, at %,d changes a second".formatted(Churn.RATE), cost.cpu(), "%");
             } else {
-                stage.report.atMost(count + " replicas: heap of each", cost.heap(), NOISE * alone.heap() / count, "MiB");
+                stage.report.atMost(
+                        count + " replicas: heap of each", cost.heap(), NOISE * alone.heap() / count, "MiB");
                 stage.report.atMost(count + " replicas: CPU of each", cost.cpu(), NOISE * alone.cpu() / count, "%");
             }
         }
@@ -85,7 +101,8 @@ final class ScalingBenchmarks {
             Stage.pause(stage.seconds(15));
         }
         var costs = new HashMap<String, Double>();
-        services.forEach((name, service) -> costs.put(name, 1e6 * Report.seconds(service.cpu().minus(before.get(name))) / churn.made()));
+        services.forEach((name, service) ->
+                costs.put(name, 1e6 * Report.seconds(service.cpu().minus(before.get(name))) / churn.made()));
         return costs;
     }
 
@@ -94,10 +111,13 @@ final class ScalingBenchmarks {
         double before = cpuSeconds(replicas);
         Stage.pause(length);
         double cpu = 100 * (cpuSeconds(replicas) - before) / Report.seconds(length) / replicas.size();
-        return new Cost(Report.mebibytes(replicas.stream().mapToLong(Jvm::liveHeap).sum()) / replicas.size(), cpu);
+        return new Cost(
+                Report.mebibytes(replicas.stream().mapToLong(Jvm::liveHeap).sum()) / replicas.size(), cpu);
     }
 
     private static double cpuSeconds(List<Jvm> processes) {
-        return processes.stream().mapToDouble(process -> Report.seconds(process.cpu())).sum();
+        return processes.stream()
+                .mapToDouble(process -> Report.seconds(process.cpu()))
+                .sum();
     }
 }

@@ -86,15 +86,29 @@ final class Stage implements AutoCloseable {
 
     /** Starts the command as a user would. The caller's {@code JAVA_OPTS} come first, so that the given ones win. */
     ChildProcess trimtab(String name, String javaOptions, List<String> arguments) {
-        String recording = record ? " -XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + logs.resolve(name + ".jfr") : "";
-        Map<String, String> environment = Map.of("JAVA_OPTS", System.getenv().getOrDefault("JAVA_OPTS", "") + " " + javaOptions + recording);
-        return closing(ChildProcess.start(name, Stream.concat(Stream.of(launcher.toString()), arguments.stream()).toList(), environment, logs));
+        String recording = record
+                ? " -XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + logs.resolve(name + ".jfr")
+                : "";
+        Map<String, String> environment =
+                Map.of("JAVA_OPTS", System.getenv().getOrDefault("JAVA_OPTS", "") + " " + javaOptions + recording);
+        return closing(ChildProcess.start(
+                name,
+                Stream.concat(Stream.of(launcher.toString()), arguments.stream())
+                        .toList(),
+                environment,
+                logs));
     }
 
     /** {@code trimtab run}, not yet ready. */
     Jvm run(String name, String javaOptions, List<String> arguments) {
         int port = Ports.free();
-        return new Jvm(trimtab(name, javaOptions, Stream.concat(Stream.of("run", "--port", Integer.toString(port)), arguments.stream()).toList()), port);
+        return new Jvm(
+                trimtab(
+                        name,
+                        javaOptions,
+                        Stream.concat(Stream.of("run", "--port", Integer.toString(port)), arguments.stream())
+                                .toList()),
+                port);
     }
 
     <T extends AutoCloseable> T closing(T resource) {

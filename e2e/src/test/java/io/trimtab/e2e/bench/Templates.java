@@ -60,12 +60,14 @@ final class Templates {
             String kind = object.path("kind").asString();
             if (object.path("spec").has("replicas")) {
                 ObjectNode template = object.withObjectProperty("spec").putObject("template");
-                template.putObject("metadata").setAll(pod.withObjectProperty("metadata").deepCopy().retain("labels", "annotations"));
+                template.putObject("metadata")
+                        .setAll(pod.withObjectProperty("metadata").deepCopy().retain("labels", "annotations"));
                 template.set("spec", pod.withObjectProperty("spec").deepCopy().without("nodeName"));
             }
             addManagedFields(object);
             JSON.put(kind, Template.of(object.toString().replace("\"${replicas}\"", "${replicas}")));
-            YAML.put(kind, Template.of(new Yaml(options).dump(List.of(KubeJson.MAPPER.treeToValue(object, Map.class)))));
+            YAML.put(
+                    kind, Template.of(new Yaml(options).dump(List.of(KubeJson.MAPPER.treeToValue(object, Map.class)))));
         }
     }
 
@@ -92,8 +94,12 @@ final class Templates {
         ObjectNode written = object.deepCopy().without(List.of("apiVersion", "kind", "status"));
         ArrayNode managers = object.withObjectProperty("metadata").putArray("managedFields");
         for (ObjectNode part : List.of(written, object.deepCopy().retain("status"))) {
-            managers.addObject().put("manager", part == written ? "kube-controller-manager" : "kubelet").put("operation", "Update")
-                    .put("apiVersion", object.path("apiVersion").asString()).put("time", "2026-01-01T00:00:00Z").put("fieldsType", "FieldsV1")
+            managers.addObject()
+                    .put("manager", part == written ? "kube-controller-manager" : "kubelet")
+                    .put("operation", "Update")
+                    .put("apiVersion", object.path("apiVersion").asString())
+                    .put("time", "2026-01-01T00:00:00Z")
+                    .put("fieldsType", "FieldsV1")
                     .set("fieldsV1", fieldSet(part));
         }
     }
@@ -101,12 +107,17 @@ final class Templates {
     private static ObjectNode fieldSet(JsonNode value) {
         ObjectNode fields = KubeJson.object();
         // Container statuses are replaced as a whole, so they have one entry.
-        value.forEachEntry((name, inner) -> fields.set("f:" + name, name.equals("containerStatuses") ? KubeJson.object() : fieldSet(inner)));
+        value.forEachEntry((name, inner) ->
+                fields.set("f:" + name, name.equals("containerStatuses") ? KubeJson.object() : fieldSet(inner)));
         if (value.isArray()) {
-            value.valueStream().filter(item -> item.has("name") || item.has("type")).forEach(item -> {
-                String key = item.has("name") ? "name" : "type";
-                fields.set("k:{\"%s\":%s}".formatted(key, item.get(key)), fieldSet(item).set(".", KubeJson.object()));
-            });
+            value.valueStream()
+                    .filter(item -> item.has("name") || item.has("type"))
+                    .forEach(item -> {
+                        String key = item.has("name") ? "name" : "type";
+                        fields.set(
+                                "k:{\"%s\":%s}".formatted(key, item.get(key)),
+                                fieldSet(item).set(".", KubeJson.object()));
+                    });
         }
         return fields;
     }

@@ -35,14 +35,28 @@ final class WatcherBenchmarks {
 
     static void decode(Stage stage) {
         Fleet.Items pods = new Fleet(100, SAMPLE_PODS).of(ApiResource.PODS);
-        byte[] page = IntStream.range(0, SAMPLE_PODS).mapToObj(pods::json).collect(Collectors.joining(",", "[", "]")).getBytes(StandardCharsets.UTF_8);
+        byte[] page = IntStream.range(0, SAMPLE_PODS)
+                .mapToObj(pods::json)
+                .collect(Collectors.joining(",", "[", "]"))
+                .getBytes(StandardCharsets.UTF_8);
         var projector = new Projector(new KeptAnnotations(List.of()), "default");
         var records = new ArrayList<byte[]>();
         eachPod(page, projector, pod -> records.add(Codec.encode(pod)));
         stage.report.note("size of a pod", page.length / (double) SAMPLE_PODS, "B");
-        stage.report.note("size of its record", records.stream().mapToInt(record -> record.length).average().orElseThrow(), "B");
-        stage.report.atLeast("pods decoded and projected per CPU-second, warm", perCpuSecond(() -> eachPod(page, projector, Pod::id)), 25_000, "");
-        stage.report.note("the same, and encoded as records", perCpuSecond(() -> eachPod(page, projector, pod -> Sighting.of(pod).records())), "");
+        stage.report.note(
+                "size of its record",
+                records.stream().mapToInt(record -> record.length).average().orElseThrow(),
+                "B");
+        stage.report.atLeast(
+                "pods decoded and projected per CPU-second, warm",
+                perCpuSecond(() -> eachPod(page, projector, Pod::id)),
+                25_000,
+                "");
+        stage.report.note(
+                "the same, and encoded as records",
+                perCpuSecond(
+                        () -> eachPod(page, projector, pod -> Sighting.of(pod).records())),
+                "");
         stage.report.note("records read into a view per CPU-second, warm", perCpuSecond(() -> replay(records)), "");
     }
 
@@ -60,21 +74,38 @@ final class WatcherBenchmarks {
         stage.report.note("in sync after a restart on full topics", Report.seconds(restarted.untilReady()), "s");
         stage.report.note("live heap then", Report.mebibytes(restarted.liveHeap()), "MiB");
         // A bound pod has a record by node and one by namespace.
-        stage.report.atMost("records republished for %d pods changed meanwhile".formatted(changed), restarted.metric("trimtab_watcher_records_total"), 2.0 * changed, "");
+        stage.report.atMost(
+                "records republished for %d pods changed meanwhile".formatted(changed),
+                restarted.metric("trimtab_watcher_records_total"),
+                2.0 * changed,
+                "");
     }
 
     static void informer(Stage stage) throws IOException {
         Rig rig = stage.rig();
         Rig.Start watcher = rig.firstStart("watcher");
         int port = Ports.free();
-        List<String> command = List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC", "-XX:MaxRAMPercentage=70", "-XX:+ExitOnOutOfMemoryError",
-                "-cp", System.getProperty("java.class.path"), Informer.class.getName(), rig.server.url(), Integer.toString(rig.fleet.pods()), Integer.toString(port));
+        List<String> command = List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:MaxRAMPercentage=70",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Informer.class.getName(),
+                rig.server.url(),
+                Integer.toString(rig.fleet.pods()),
+                Integer.toString(port));
         try (Jvm informer = new Jvm(ChildProcess.start("informer", command, Map.of(), stage.logs), port).awaitReady()) {
             Duration cpu = informer.cpu();
             long heap = informer.liveHeap();
             stage.report.note("a client-java informer of the pods alone: CPU to sync", Report.seconds(cpu), "s");
             stage.report.note("its live heap", Report.mebibytes(heap), "MiB");
-            stage.report.atMost("the watcher's CPU, for all kinds and Kafka too, as a share of that", 100 * Report.seconds(watcher.cpu()) / Report.seconds(cpu), 100 / 3.0, "%");
+            stage.report.atMost(
+                    "the watcher's CPU, for all kinds and Kafka too, as a share of that",
+                    100 * Report.seconds(watcher.cpu()) / Report.seconds(cpu),
+                    100 / 3.0,
+                    "%");
             stage.report.atMost("the watcher's heap, as a share of that", 100.0 * watcher.heap() / heap, 10, "%");
         }
     }

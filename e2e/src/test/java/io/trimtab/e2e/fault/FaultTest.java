@@ -76,7 +76,8 @@ class FaultTest {
         trimtab.start();
         vandal = new Vandal(trimtab.kafka());
         vandal.send(Rollout.facts());
-        eventually(() -> assertThat(Rollout.NODES).allMatch(node -> bed.cluster().nodeLabels(node).containsKey(Rollout.KEPT_LABEL)));
+        eventually(() -> assertThat(Rollout.NODES)
+                .allMatch(node -> bed.cluster().nodeLabels(node).containsKey(Rollout.KEPT_LABEL)));
         witness = bed.closing(new Witness(bed.cluster().kube()));
         rollout.watchedBy(witness);
     }
@@ -86,7 +87,8 @@ class FaultTest {
         rollout.finish();
         trimtab.awaitReady();
         assertThat(witness.violations()).isEmpty();
-        assertThat(mostEvictionsInAMinuteSince(Instant.EPOCH)).isLessThanOrEqualTo(Settings.DEFAULTS.get(Safety.MAX_DISRUPTIONS_PER_MINUTE));
+        assertThat(mostEvictionsInAMinuteSince(Instant.EPOCH))
+                .isLessThanOrEqualTo(Settings.DEFAULTS.get(Safety.MAX_DISRUPTIONS_PER_MINUTE));
     }
 
     @Test
@@ -132,7 +134,9 @@ class FaultTest {
     @Tag(LONG)
     void theBudgetHoldsThroughTheDeathOfALoneActuator() {
         int spent = evictionsSince(Instant.now().minusSeconds(60)).size();
-        throughout(Duration.ofSeconds(spent == 0 ? 0 : 61), () -> assertThat(witness.violations()).isEmpty());
+        throughout(
+                Duration.ofSeconds(spent == 0 ? 0 : 61),
+                () -> assertThat(witness.violations()).isEmpty());
         String tight = Safety.MAX_DISRUPTIONS_PER_MINUTE.key() + "=4";
         replace("actuator", tight);
         Instant start = Instant.now();
@@ -141,7 +145,9 @@ class FaultTest {
 
         replace("actuator", tight);
 
-        throughout(Duration.ofSeconds(10), () -> assertThat(mostEvictionsInAMinuteSince(start)).isEqualTo(4));
+        throughout(
+                Duration.ofSeconds(10),
+                () -> assertThat(mostEvictionsInAMinuteSince(start)).isEqualTo(4));
         replace("actuator");
     }
 
@@ -215,9 +221,15 @@ class FaultTest {
                 """);
         eventually(() -> assertThat(trimtab.oldest("updater").status("/readyz")).isEqualTo(503));
         writesNothingFor(Duration.ofSeconds(10));
-        assertThat(bed.audit().requests()).filteredOn(request -> request.received().isAfter(start) && request.status() == 429).as("throttled requests").hasSizeBetween(1, 200);
+        assertThat(bed.audit().requests())
+                .filteredOn(request -> request.received().isAfter(start) && request.status() == 429)
+                .as("throttled requests")
+                .hasSizeBetween(1, 200);
 
-        bed.cluster().kube().path("/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas/throttled").delete();
+        bed.cluster()
+                .kube()
+                .path("/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas/throttled")
+                .delete();
         recovers("API server throttling, from its end", Instant.now());
     }
 
@@ -262,7 +274,9 @@ class FaultTest {
         vandal.grow(Stream.of(Topic.PODS), Installation.SHARDS + 1);
         recovers("one topic given more partitions", Instant.now());
 
-        vandal.grow(Stream.of(Topic.values()).filter(topic -> topic.isSharded() && topic != Topic.PODS), Installation.SHARDS + 1);
+        vandal.grow(
+                Stream.of(Topic.values()).filter(topic -> topic.isSharded() && topic != Topic.PODS),
+                Installation.SHARDS + 1);
         Instant grown = Instant.now();
         vandal.send(Rollout.facts());
         recovers("all topics given more partitions", grown);
@@ -274,11 +288,18 @@ class FaultTest {
         rollout.begin();
         PodView agent = rollout.agentOn("n3");
         vandal.send(List.of(
-                new Message(Topic.PODS, new RecordKey("Pod", "n3", agent.key() + "/" + agent.uid()), "not json".getBytes(UTF_8)),
+                new Message(
+                        Topic.PODS,
+                        new RecordKey("Pod", "n3", agent.key() + "/" + agent.uid()),
+                        "not json".getBytes(UTF_8)),
                 new Message(Topic.NODES, new RecordKey("Node", "n4", "n4"), "{\"v\":2,\"data\":{}}".getBytes(UTF_8)),
                 new Message(Topic.DISRUPTIONS, new RecordKey("Order", "", "broken"), "{".getBytes(UTF_8))));
         recovers("unreadable records", Instant.now());
-        eventually(() -> assertThat(vandal.read(Topic.DEAD_LETTERS)).extracting(Delivery::key).anyMatch(key -> key.contains(":pods-")).anyMatch(key -> key.contains(":nodes-")).anyMatch(key -> key.contains(":disruptions-")));
+        eventually(() -> assertThat(vandal.read(Topic.DEAD_LETTERS))
+                .extracting(Delivery::key)
+                .anyMatch(key -> key.contains(":pods-"))
+                .anyMatch(key -> key.contains(":nodes-"))
+                .anyMatch(key -> key.contains(":disruptions-")));
     }
 
     @Test
@@ -310,9 +331,12 @@ class FaultTest {
         trimtab.proxy().cut();
         trimtab.proxy().restore();
 
-        eventually(() -> assertThat(ChildProcess.tail(trimtab.oldest("watcher").process().log(), 50)).containsPattern("(list|watch) verticalpodautoscalers"));
+        eventually(() -> assertThat(
+                        ChildProcess.tail(trimtab.oldest("watcher").process().log(), 50))
+                .containsPattern("(list|watch) verticalpodautoscalers"));
         eventually(() -> assertThat(trimtab.oldest("updater").status("/readyz")).isEqualTo(503));
-        Stream.of("health", "labeller", "topology").forEach(service -> trimtab.oldest(service).awaitReady());
+        Stream.of("health", "labeller", "topology")
+                .forEach(service -> trimtab.oldest(service).awaitReady());
 
         bed.cluster().apply(everything);
         recovers("a right missing, from its grant", Instant.now());
@@ -321,10 +345,13 @@ class FaultTest {
     @Test
     @Tag(LONG)
     void aSecondClustersWatcherIsPointedAtTheTopics() {
-        ControlPlane other = bed.closing(ControlPlane.start(bed.dir().resolve("other"), new ClusterOptions().withoutScheduler()));
+        ControlPlane other =
+                bed.closing(ControlPlane.start(bed.dir().resolve("other"), new ClusterOptions().withoutScheduler()));
         rollout.begin();
 
-        ChildProcess intruder = trimtab.launch("watcher", KubeSettings.KUBECONFIG.key() + "=" + other.trimtabKubeconfig()).process();
+        ChildProcess intruder = trimtab.launch(
+                        "watcher", KubeSettings.KUBECONFIG.key() + "=" + other.trimtabKubeconfig())
+                .process();
 
         assertThat(intruder.awaitExit(Duration.ofSeconds(90))).isEqualTo(2);
         assertThat(ChildProcess.tail(intruder.log(), 5)).contains(KafkaSettings.TOPIC_PREFIX.key());
@@ -374,7 +401,11 @@ class FaultTest {
     private void recovers(String fault, Instant since) {
         Duration took = probe.timeToActSince(since);
         try {
-            Files.writeString(TIMES, "%5.1f s  %s%n".formatted(took.toMillis() / 1000.0, fault), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.writeString(
+                    TIMES,
+                    "%5.1f s  %s%n".formatted(took.toMillis() / 1000.0, fault),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -387,16 +418,26 @@ class FaultTest {
 
     private boolean published(String pod) {
         var live = new HashMap<String, Boolean>();
-        vandal.read(Topic.WORKLOAD_PODS).stream().filter(record -> record.key().contains(pod)).forEach(record -> live.put(record.key(), record.value() != null));
+        vandal.read(Topic.WORKLOAD_PODS).stream()
+                .filter(record -> record.key().contains(pod))
+                .forEach(record -> live.put(record.key(), record.value() != null));
         return live.containsValue(true);
     }
 
     private static List<Instant> evictionsSince(Instant start) {
-        return bed.audit().writesSince(start).stream().filter(write -> write.succeeded() && write.resource().equals("pods/eviction")).map(AuditEntry::received).toList();
+        return bed.audit().writesSince(start).stream()
+                .filter(write -> write.succeeded() && write.resource().equals("pods/eviction"))
+                .map(AuditEntry::received)
+                .toList();
     }
 
     private static int mostEvictionsInAMinuteSince(Instant start) {
         List<Instant> times = evictionsSince(start);
-        return times.stream().mapToInt(first -> (int) times.stream().filter(time -> !time.isBefore(first) && time.isBefore(first.plusSeconds(60))).count()).max().orElse(0);
+        return times.stream()
+                .mapToInt(first -> (int) times.stream()
+                        .filter(time -> !time.isBefore(first) && time.isBefore(first.plusSeconds(60)))
+                        .count())
+                .max()
+                .orElse(0);
     }
 }

@@ -35,7 +35,8 @@ final class Installation implements AutoCloseable {
     record Replica(ChildProcess process, int port) {
         int status(String path) {
             try {
-                var connection = (HttpURLConnection) URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
+                var connection = (HttpURLConnection)
+                        URI.create("http://127.0.0.1:" + port + path).toURL().openConnection();
                 connection.setReadTimeout(10_000);
                 return connection.getResponseCode();
             } catch (IOException notListening) {
@@ -44,7 +45,9 @@ final class Installation implements AutoCloseable {
         }
 
         Replica awaitReady() {
-            eventually(() -> assertThat(status("/readyz")).as("/readyz of %s", process.log()).isEqualTo(200));
+            eventually(() -> assertThat(status("/readyz"))
+                    .as("/readyz of %s", process.log())
+                    .isEqualTo(200));
             return this;
         }
     }
@@ -83,7 +86,8 @@ final class Installation implements AutoCloseable {
     }
 
     void startBroker() {
-        broker = BrokerProcess.start(bed.dir().resolve("broker"), brokerPort, Map.of(), bed.plane().logDir());
+        broker = BrokerProcess.start(
+                bed.dir().resolve("broker"), brokerPort, Map.of(), bed.plane().logDir());
         everyProcess.add(broker);
     }
 
@@ -93,7 +97,8 @@ final class Installation implements AutoCloseable {
 
     void wipeBroker() {
         killBroker();
-        assertThat(FileSystemUtils.deleteRecursively(bed.dir().resolve("broker").toFile())).isTrue();
+        assertThat(FileSystemUtils.deleteRecursively(bed.dir().resolve("broker").toFile()))
+                .isTrue();
     }
 
     /** Starts one more replica, with further settings as {@code key=value}. */
@@ -129,9 +134,16 @@ final class Installation implements AutoCloseable {
         // A group gives its first partition to the member whose id sorts first: so the oldest replica leads.
         values.put(KafkaSettings.PROPERTIES.named("client.id").key(), name);
         Stream.of(further).map(pair -> pair.split("=", 2)).forEach(pair -> values.put(pair[0], pair[1]));
-        var command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jarOf(service).toString()));
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx128m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-jar",
+                jarOf(service).toString()));
         values.forEach((key, value) -> command.add("--" + key + "=" + value));
-        ChildProcess process = ChildProcess.start(name, command, Map.of(), bed.plane().logDir());
+        ChildProcess process =
+                ChildProcess.start(name, command, Map.of(), bed.plane().logDir());
         everyProcess.add(process);
         return new Replica(process, port);
     }
@@ -144,9 +156,12 @@ final class Installation implements AutoCloseable {
 
     private static Path jarOf(String service) {
         try (Stream<Path> built = Files.list(Path.of("..", service + "-service", "target"))) {
-            return built.filter(file -> file.toString().endsWith("-app.jar")).findFirst().orElseThrow(() -> new IOException("no runnable jar"));
+            return built.filter(file -> file.toString().endsWith("-app.jar"))
+                    .findFirst()
+                    .orElseThrow(() -> new IOException("no runnable jar"));
         } catch (IOException missing) {
-            throw new UncheckedIOException(service + "-service is not packaged; run these tests with mvn verify", missing);
+            throw new UncheckedIOException(
+                    service + "-service is not packaged; run these tests with mvn verify", missing);
         }
     }
 }

@@ -35,7 +35,11 @@ final class Probe {
         this.bed = bed;
         this.cluster = bed.cluster();
         this.namespaces = IntStream.range(0, Installation.SHARDS)
-                .mapToObj(shard -> IntStream.range(0, 100).mapToObj(i -> "probe-" + i).filter(name -> Shards.of(name, Installation.SHARDS) == shard).findFirst().orElseThrow())
+                .mapToObj(shard -> IntStream.range(0, 100)
+                        .mapToObj(i -> "probe-" + i)
+                        .filter(name -> Shards.of(name, Installation.SHARDS) == shard)
+                        .findFirst()
+                        .orElseThrow())
                 .toList();
         namespaces.forEach(namespace -> cluster.apply(canary(namespace)));
         namespaces.forEach(namespace -> cluster.awaitReady(namespace, "", 1));
@@ -50,25 +54,37 @@ final class Probe {
                 {"metadata": {"labels": {"%s": null}}, "spec": {"taints": [{"key": "health.trimtab.io/orphan", "effect": "NoSchedule"}]}}""".formatted(REMOVED_LABEL));
         // Most nodes stay open, so that the rollout's pods can land.
         List<String> nodes = IntStream.range(0, Installation.SHARDS)
-                .mapToObj(shard -> Rollout.NODES.stream().filter(name -> Shards.of(name, Installation.SHARDS) == shard).findFirst().orElseThrow())
+                .mapToObj(shard -> Rollout.NODES.stream()
+                        .filter(name -> Shards.of(name, Installation.SHARDS) == shard)
+                        .findFirst()
+                        .orElseThrow())
                 .toList();
         nodes.forEach(node -> cluster.kube().object(ApiResource.NODES, node).mergePatch(damage));
-        namespaces.forEach(namespace -> cluster.apply(vpa(canary(namespace)).mode("Recreate").minReplicas(1).recommends("cpu=" + cpu)));
+        namespaces.forEach(namespace -> cluster.apply(
+                vpa(canary(namespace)).mode("Recreate").minReplicas(1).recommends("cpu=" + cpu)));
         PodManifest gated = pod("gated", "probe-" + round).gated();
         cluster.apply(gated);
 
         eventually(() -> {
-            assertThat(nodes).allMatch(node -> cluster.nodeLabels(node).containsKey(REMOVED_LABEL) && cluster.taints(ApiResource.NODES, node).isEmpty());
-            namespaces.forEach(namespace -> assertThat(cluster.pods(namespace)).singleElement().matches(pod -> pod.isReady() && pod.request("cpu").equals(cpu)));
+            assertThat(nodes)
+                    .allMatch(node -> cluster.nodeLabels(node).containsKey(REMOVED_LABEL)
+                            && cluster.taints(ApiResource.NODES, node).isEmpty());
+            namespaces.forEach(namespace -> assertThat(cluster.pods(namespace))
+                    .singleElement()
+                    .matches(pod -> pod.isReady() && pod.request("cpu").equals(cpu)));
             assertThat(cluster.pod("gated", gated.name())).get().matches(PodView::isReady);
         });
         cluster.delete(gated);
-        return Duration.between(start, bed.audit().writesSince(poked).stream()
-                .filter(write -> write.succeeded() && !write.resource().equals("events"))
-                .filter(write -> write.resource().equals("nodes") || write.namespace().equals("gated") || namespaces.contains(write.namespace()))
-                .map(AuditEntry::answered)
-                .max(Comparator.naturalOrder())
-                .orElseThrow());
+        return Duration.between(
+                start,
+                bed.audit().writesSince(poked).stream()
+                        .filter(write -> write.succeeded() && !write.resource().equals("events"))
+                        .filter(write -> write.resource().equals("nodes")
+                                || write.namespace().equals("gated")
+                                || namespaces.contains(write.namespace()))
+                        .map(AuditEntry::answered)
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow());
     }
 
     private static WorkloadManifest canary(String namespace) {

@@ -33,8 +33,10 @@ final class Rollout {
     static final String KEPT_LABEL = "trimtab.io/numa-cells";
 
     private static final String SHOP = "shop";
-    private static final WorkloadManifest WEB = deployment(SHOP, "web").replicas(6).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "1500");
-    private static final WorkloadManifest DB = statefulSet(SHOP, "db").replicas(4).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "500");
+    private static final WorkloadManifest WEB =
+            deployment(SHOP, "web").replicas(6).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "1500");
+    private static final WorkloadManifest DB =
+            statefulSet(SHOP, "db").replicas(4).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "500");
     private static final int PODS = 10;
 
     private final TestBed bed;
@@ -56,41 +58,68 @@ final class Rollout {
     static List<Message> facts() {
         JsonNode spec = Json.MAPPER.readTree("""
                 {"cpu": {"threadsPerCore": 2}, "cells": [{"id": 0, "cpus": "0-7"}]}""");
-        return NODES.stream().map(name -> Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, name, new NodeFacts(name, Json.MAPPER.treeToValue(spec, NodeFacts.Spec.class)))).toList();
+        return NODES.stream()
+                .map(name -> Message.of(
+                        Topic.NODE_FACTS,
+                        Kinds.NODE_FACTS,
+                        name,
+                        new NodeFacts(name, Json.MAPPER.treeToValue(spec, NodeFacts.Spec.class))))
+                .toList();
     }
 
     void watchedBy(Witness witness) {
         witness.neverFewerReady(SHOP, "web", 3);
         witness.neverFewerReady(SHOP, "db", 3);
-        witness.always(ApiResource.NODES, "lost a label", node -> node.at("/metadata/labels").has(KEPT_LABEL));
-        witness.always(ApiResource.CNRS, "was tainted with its agent up", cnr -> cnr.at("/spec/taints").isEmpty() || cnr.at("/metadata/name").asString().equals(FAILING_NODE));
+        witness.always(
+                ApiResource.NODES,
+                "lost a label",
+                node -> node.at("/metadata/labels").has(KEPT_LABEL));
+        witness.always(
+                ApiResource.CNRS,
+                "was tainted with its agent up",
+                cnr -> cnr.at("/spec/taints").isEmpty()
+                        || cnr.at("/metadata/name").asString().equals(FAILING_NODE));
     }
 
     /** Returns in the middle of it, once the first pod has been evicted. */
     void begin() {
-        cluster.apply(pod("jobs", "spot").reclaimed().onNode(FAILING_NODE), pod("jobs", "safe").reclaimed().onNode("n2"));
+        cluster.apply(
+                pod("jobs", "spot").reclaimed().onNode(FAILING_NODE),
+                pod("jobs", "safe").reclaimed().onNode("n2"));
         began = Instant.now();
         millicores += 10;
         cluster.failReadiness(agentOn(FAILING_NODE));
-        Stream.of(WEB, DB).forEach(workload -> cluster.apply(vpa(workload).mode("Recreate").recommends("cpu=" + millicores + "m")));
+        Stream.of(WEB, DB)
+                .forEach(workload ->
+                        cluster.apply(vpa(workload).mode("Recreate").recommends("cpu=" + millicores + "m")));
         eventually(() -> assertThat(evictions()).isNotEmpty());
     }
 
     /** Waits for the state that a run without faults reaches, by the same evictions, and lets the agent recover. */
     void finish() {
-        eventually(() -> assertThat(cluster.pods(SHOP)).hasSize(PODS).allMatch(pod -> pod.isReady() && pod.request("cpu").equals(millicores + "m")));
-        eventually(() -> assertThat(cluster.taints(ApiResource.CNRS, FAILING_NODE)).hasSize(1));
-        eventually(() -> assertThat(cluster.pods("jobs")).extracting(PodView::name).containsExactly("safe"));
+        eventually(() -> assertThat(cluster.pods(SHOP))
+                .hasSize(PODS)
+                .allMatch(pod -> pod.isReady() && pod.request("cpu").equals(millicores + "m")));
+        eventually(
+                () -> assertThat(cluster.taints(ApiResource.CNRS, FAILING_NODE)).hasSize(1));
+        eventually(
+                () -> assertThat(cluster.pods("jobs")).extracting(PodView::name).containsExactly("safe"));
         cluster.recover(agentOn(FAILING_NODE));
-        eventually(() -> assertThat(cluster.taints(ApiResource.CNRS, FAILING_NODE)).isEmpty());
+        eventually(
+                () -> assertThat(cluster.taints(ApiResource.CNRS, FAILING_NODE)).isEmpty());
         assertThat(evictions()).as("one eviction for each pod at most").hasSizeLessThanOrEqualTo(PODS);
     }
 
     List<String> evictions() {
-        return bed.audit().changedSince(began, "pods/eviction").stream().filter(target -> target.startsWith(SHOP + "/")).toList();
+        return bed.audit().changedSince(began, "pods/eviction").stream()
+                .filter(target -> target.startsWith(SHOP + "/"))
+                .toList();
     }
 
     PodView agentOn(String node) {
-        return cluster.pods("agents").stream().filter(pod -> pod.node().equals(node)).findFirst().orElseThrow();
+        return cluster.pods("agents").stream()
+                .filter(pod -> pod.node().equals(node))
+                .findFirst()
+                .orElseThrow();
     }
 }

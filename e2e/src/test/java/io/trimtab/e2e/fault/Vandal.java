@@ -22,16 +22,18 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.config.ConfigResource;
 
 /** Does to the installation's own topics what a careless operator or a broken client might. */
 record Vandal(KafkaSettings kafka) {
 
     void delete(Topic... topics) {
         try (Admin admin = admin()) {
-            BusException.await(admin.deleteTopics(Stream.of(topics).map(kafka::name).toList()).all());
+            BusException.await(
+                    admin.deleteTopics(Stream.of(topics).map(kafka::name).toList())
+                            .all());
         }
     }
 
@@ -39,18 +41,29 @@ record Vandal(KafkaSettings kafka) {
     void empty(Topic topic) {
         var resource = new ConfigResource(ConfigResource.Type.TOPIC, kafka.name(topic));
         try (Admin admin = admin()) {
-            Consumer<String> setPolicy = policy -> BusException.await(admin.incrementalAlterConfigs(Map.of(resource,
-                    List.of(new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET)))).all());
+            Consumer<String> setPolicy = policy -> BusException.await(admin.incrementalAlterConfigs(Map.of(
+                            resource,
+                            List.of(new AlterConfigOp(
+                                    new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET))))
+                    .all());
             setPolicy.accept("compact,delete");
-            Eventually.await().ignoreException(BusException.class).untilAsserted(() -> BusException.await(admin.deleteRecords(topic.partitions(Installation.SHARDS).stream()
-                    .collect(Collectors.toMap(kafka::topicPartition, partition -> RecordsToDelete.beforeOffset(-1)))).all()));
+            Eventually.await()
+                    .ignoreException(BusException.class)
+                    .untilAsserted(() ->
+                            BusException.await(admin.deleteRecords(topic.partitions(Installation.SHARDS).stream()
+                                            .collect(Collectors.toMap(
+                                                    kafka::topicPartition,
+                                                    partition -> RecordsToDelete.beforeOffset(-1))))
+                                    .all()));
             setPolicy.accept("compact");
         }
     }
 
     void grow(Stream<Topic> topics, int partitions) {
         try (Admin admin = admin()) {
-            BusException.await(admin.createPartitions(topics.collect(Collectors.toMap(kafka::name, topic -> NewPartitions.increaseTo(partitions)))).all());
+            BusException.await(admin.createPartitions(topics.collect(
+                            Collectors.toMap(kafka::name, topic -> NewPartitions.increaseTo(partitions))))
+                    .all());
         }
     }
 
@@ -63,7 +76,8 @@ record Vandal(KafkaSettings kafka) {
 
     List<Delivery> read(Topic topic) {
         var records = new ArrayList<Delivery>();
-        try (var admin = new TopicAdmin(kafka); var feed = new KafkaFeed(kafka, admin, "vandal")) {
+        try (var admin = new TopicAdmin(kafka);
+                var feed = new KafkaFeed(kafka, admin, "vandal")) {
             Map<Partition, Long> ends = feed.open(Set.copyOf(topic.partitions(Installation.SHARDS)), null);
             while (ends.entrySet().stream().anyMatch(end -> feed.position(end.getKey()) < end.getValue())) {
                 records.addAll(feed.poll(Duration.ofSeconds(1)));
@@ -73,7 +87,9 @@ record Vandal(KafkaSettings kafka) {
     }
 
     void repeat(Topic topic) {
-        send(read(topic).stream().map(record -> new Message(topic, RecordKey.parse(record.key()), record.value())).toList());
+        send(read(topic).stream()
+                .map(record -> new Message(topic, RecordKey.parse(record.key()), record.value()))
+                .toList());
     }
 
     private Admin admin() {

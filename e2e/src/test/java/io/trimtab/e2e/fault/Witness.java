@@ -37,10 +37,12 @@ final class Witness implements AutoCloseable {
         };
         Runnable judge = () -> {
             if (ready.size() < fewest) {
-                violations.add("%s: %s/%s had %d ready pods, and needs %d".formatted(Instant.now(), namespace, app, ready.size(), fewest));
+                violations.add("%s: %s/%s had %d ready pods, and needs %d"
+                        .formatted(Instant.now(), namespace, app, ready.size(), fewest));
             }
         };
-        follow(new Follower(kube.in(ApiResource.PODS, namespace).labelSelector("app=" + app),
+        follow(new Follower(
+                kube.in(ApiResource.PODS, namespace).labelSelector("app=" + app),
                 pods -> {
                     ready.clear();
                     pods.forEach(pod -> note.accept(true, pod));
@@ -56,10 +58,12 @@ final class Witness implements AutoCloseable {
     void always(ApiResource resource, String otherwise, Predicate<ObjectNode> sound) {
         Consumer<ObjectNode> judge = object -> {
             if (!sound.test(object)) {
-                violations.add("%s: %s %s".formatted(Instant.now(), object.at("/metadata/name").asString(), otherwise));
+                violations.add("%s: %s %s"
+                        .formatted(Instant.now(), object.at("/metadata/name").asString(), otherwise));
             }
         };
-        follow(new Follower(kube.all(resource), objects -> objects.forEach(judge), (event, object) -> judge.accept(object)));
+        follow(new Follower(
+                kube.all(resource), objects -> objects.forEach(judge), (event, object) -> judge.accept(object)));
     }
 
     List<String> violations() {

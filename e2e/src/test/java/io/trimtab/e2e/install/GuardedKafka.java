@@ -40,21 +40,36 @@ final class GuardedKafka implements AutoCloseable {
 
     GuardedKafka(Path dir) throws IOException {
         secrets = dir.resolve("secrets");
-        broker = EmbeddedBroker.start(dir.resolve("guarded-kafka"), 0, Map.ofEntries(
-                Map.entry("listeners", "SASL_SSL://127.0.0.1:%d,SSL://127.0.0.1:%d".formatted(scramPort, mutualPort)),
-                Map.entry("ssl.keystore.type", "PEM"),
-                Map.entry("ssl.keystore.certificate.chain", server.certificatePem()),
-                Map.entry("ssl.keystore.key", server.keyPem()),
-                Map.entry("ssl.truststore.type", "PEM"),
-                Map.entry("ssl.truststore.certificates", client.certificatePem()),
-                Map.entry("listener.name.ssl.ssl.client.auth", "required"),
-                Map.entry("ssl.principal.mapping.rules", "RULE:^.*$/trimtab-agent/"),
-                Map.entry("sasl.enabled.mechanisms", "SCRAM-SHA-512"),
-                Map.entry("listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config", "org.apache.kafka.common.security.scram.ScramLoginModule required;"),
-                Map.entry("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer"),
-                Map.entry("super.users", "User:ANONYMOUS")));
+        broker = EmbeddedBroker.start(
+                dir.resolve("guarded-kafka"),
+                0,
+                Map.ofEntries(
+                        Map.entry(
+                                "listeners",
+                                "SASL_SSL://127.0.0.1:%d,SSL://127.0.0.1:%d".formatted(scramPort, mutualPort)),
+                        Map.entry("ssl.keystore.type", "PEM"),
+                        Map.entry("ssl.keystore.certificate.chain", server.certificatePem()),
+                        Map.entry("ssl.keystore.key", server.keyPem()),
+                        Map.entry("ssl.truststore.type", "PEM"),
+                        Map.entry("ssl.truststore.certificates", client.certificatePem()),
+                        Map.entry("listener.name.ssl.ssl.client.auth", "required"),
+                        Map.entry("ssl.principal.mapping.rules", "RULE:^.*$/trimtab-agent/"),
+                        Map.entry("sasl.enabled.mechanisms", "SCRAM-SHA-512"),
+                        Map.entry(
+                                "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
+                                "org.apache.kafka.common.security.scram.ScramLoginModule required;"),
+                        Map.entry("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer"),
+                        Map.entry("super.users", "User:ANONYMOUS")));
         writeSecret("trimtab-cluster-ca-cert", Map.of("ca.crt", server.certificatePem()));
-        writeSecret("agent-by-certificate", Map.of("user.crt", client.certificatePem(), "user.key", client.keyPem(), "ca.crt", client.certificatePem()));
+        writeSecret(
+                "agent-by-certificate",
+                Map.of(
+                        "user.crt",
+                        client.certificatePem(),
+                        "user.key",
+                        client.keyPem(),
+                        "ca.crt",
+                        client.certificatePem()));
     }
 
     String plain() {
@@ -79,9 +94,22 @@ final class GuardedKafka implements AutoCloseable {
             for (ObjectNode user : users) {
                 String name = user.at("/metadata/name").asString();
                 String password = UUID.randomUUID().toString();
-                BusException.await(admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(name, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096), password))).all());
-                BusException.await(admin.createAcls(user.at("/spec/authorization/acls").valueStream().flatMap(acl -> bindings(name, acl)).toList()).all());
-                writeSecret(name, Map.of("password", password, "sasl.jaas.config", "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";".formatted(name, password)));
+                BusException.await(admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion(
+                                name, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096), password)))
+                        .all());
+                BusException.await(admin.createAcls(user.at("/spec/authorization/acls")
+                                .valueStream()
+                                .flatMap(acl -> bindings(name, acl))
+                                .toList())
+                        .all());
+                writeSecret(
+                        name,
+                        Map.of(
+                                "password",
+                                password,
+                                "sasl.jaas.config",
+                                "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";"
+                                        .formatted(name, password)));
             }
         }
     }
@@ -92,9 +120,21 @@ final class GuardedKafka implements AutoCloseable {
     }
 
     private static Stream<AclBinding> bindings(String user, JsonNode acl) {
-        var resource = new ResourcePattern(ResourceType.valueOf(constant(acl.at("/resource/type"))), acl.at("/resource/name").asString(),
-                acl.at("/resource/patternType").asString("literal").equals("prefix") ? PatternType.PREFIXED : PatternType.LITERAL);
-        return acl.path("operations").valueStream().map(operation -> new AclBinding(resource, new AccessControlEntry("User:" + user, "*", AclOperation.valueOf(constant(operation)), AclPermissionType.ALLOW)));
+        var resource = new ResourcePattern(
+                ResourceType.valueOf(constant(acl.at("/resource/type"))),
+                acl.at("/resource/name").asString(),
+                acl.at("/resource/patternType").asString("literal").equals("prefix")
+                        ? PatternType.PREFIXED
+                        : PatternType.LITERAL);
+        return acl.path("operations")
+                .valueStream()
+                .map(operation -> new AclBinding(
+                        resource,
+                        new AccessControlEntry(
+                                "User:" + user,
+                                "*",
+                                AclOperation.valueOf(constant(operation)),
+                                AclPermissionType.ALLOW)));
     }
 
     private static String constant(JsonNode camelCase) {

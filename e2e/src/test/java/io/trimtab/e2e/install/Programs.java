@@ -17,16 +17,23 @@ import java.util.stream.Stream;
 /** Runs the tools that a platform engineer would, from the project's root. */
 final class Programs {
     static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
-    static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private Programs() {}
 
     /** What it printed, once it has ended well. */
     static String run(Object... command) {
         try {
-            Process process = new ProcessBuilder(Stream.of(command).map(Object::toString).toList()).directory(PROJECT.toFile()).redirectErrorStream(true).start();
+            Process process = new ProcessBuilder(
+                            Stream.of(command).map(Object::toString).toList())
+                    .directory(PROJECT.toFile())
+                    .redirectErrorStream(true)
+                    .start();
             String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            assertThat(process.onExit().join().exitValue()).as("%s%n%s", List.of(command), output).isZero();
+            assertThat(process.onExit().join().exitValue())
+                    .as("%s%n%s", List.of(command), output)
+                    .isZero();
             return output;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
@@ -39,7 +46,10 @@ final class Programs {
 
     /** CI installs it, and fails without it. Elsewhere a test that needs it is skipped. */
     static Path optional(String name) {
-        Optional<Path> found = Stream.of(System.getenv("PATH").split(File.pathSeparator)).map(folder -> Path.of(folder, name)).filter(Files::isExecutable).findFirst();
+        Optional<Path> found = Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst();
         assumeTrue(found.isPresent() || "true".equals(System.getenv("CI")), name + " is not on PATH");
         return found.orElseThrow(() -> new AssertionError(name + " is not on PATH"));
     }

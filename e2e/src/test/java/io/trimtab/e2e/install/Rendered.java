@@ -1,7 +1,7 @@
 package io.trimtab.e2e.install;
 
-import io.trimtab.local.manifest.Manifests;
 import io.trimtab.common.Json;
+import io.trimtab.local.manifest.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,26 +16,51 @@ record Rendered(List<ObjectNode> objects) {
     static Rendered of(Path scratch, String folder, String... components) throws IOException {
         Path overlay = Files.createTempDirectory(scratch, "overlay").toRealPath();
         Path k8s = overlay.relativize(Programs.PROJECT.resolve("k8s").toRealPath());
-        Files.writeString(overlay.resolve("kustomization.yaml"), Json.MAPPER.writeValueAsString(Map.of(
-                "resources", List.of(k8s.resolve(folder).toString()),
-                "components", Stream.of(components).map(name -> k8s.resolve("components").resolve(name).toString()).toList())));
+        Files.writeString(
+                overlay.resolve("kustomization.yaml"),
+                Json.MAPPER.writeValueAsString(Map.of(
+                        "resources", List.of(k8s.resolve(folder).toString()),
+                        "components",
+                                Stream.of(components)
+                                        .map(name -> k8s.resolve("components")
+                                                .resolve(name)
+                                                .toString())
+                                        .toList())));
         return new Rendered(Manifests.fromYaml(Programs.run(Programs.kubectl(), "kustomize", overlay)));
     }
 
     List<ObjectNode> all(String kind) {
-        return objects.stream().filter(object -> object.path("kind").asString().equals(kind)).toList();
+        return objects.stream()
+                .filter(object -> object.path("kind").asString().equals(kind))
+                .toList();
     }
 
     ObjectNode get(String kind, String namespace, String name) {
         return all(kind).stream()
-                .filter(object -> object.at("/metadata/name").asString().equals(name) && object.at("/metadata/namespace").asString("").equals(namespace))
-                .findFirst().orElseThrow(() -> new AssertionError("no %s %s/%s".formatted(kind, namespace, name)));
+                .filter(object -> object.at("/metadata/name").asString().equals(name)
+                        && object.at("/metadata/namespace").asString("").equals(namespace))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("no %s %s/%s".formatted(kind, namespace, name)));
     }
 
     /** Applies all but other operators' kinds. Pod Security speaks in warnings, so those fail too. */
     void apply(Path scratch, Path kubeconfig) throws IOException {
-        List<ObjectNode> builtIn = objects.stream().filter(object -> object.path("apiVersion").asString().matches("v1|apps/v1|policy/v1|.*\\.k8s\\.io/v1")).toList();
-        Path list = Files.writeString(Files.createTempFile(scratch, "rendered", ".json"), Json.MAPPER.writeValueAsString(Map.of("apiVersion", "v1", "kind", "List", "items", builtIn)));
-        Programs.run(Programs.kubectl(), "--kubeconfig", kubeconfig, "--cache-dir", scratch.resolve("kubectl"), "--warnings-as-errors", "apply", "--validate=strict", "-f", list);
+        List<ObjectNode> builtIn = objects.stream()
+                .filter(object -> object.path("apiVersion").asString().matches("v1|apps/v1|policy/v1|.*\\.k8s\\.io/v1"))
+                .toList();
+        Path list = Files.writeString(
+                Files.createTempFile(scratch, "rendered", ".json"),
+                Json.MAPPER.writeValueAsString(Map.of("apiVersion", "v1", "kind", "List", "items", builtIn)));
+        Programs.run(
+                Programs.kubectl(),
+                "--kubeconfig",
+                kubeconfig,
+                "--cache-dir",
+                scratch.resolve("kubectl"),
+                "--warnings-as-errors",
+                "apply",
+                "--validate=strict",
+                "-f",
+                list);
     }
 }

@@ -20,12 +20,17 @@ class ShippedFilesTest {
 
     @Test
     void composeTakesItsFileAndEveryServiceCanBeBuiltAndCheckedAndHealthCanBeScaled() throws IOException {
-        JsonNode services = Json.MAPPER.readTree(Programs.run(Programs.optional("docker-compose"), "config", "--format", "json")).path("services");
+        JsonNode services = Json.MAPPER
+                .readTree(Programs.run(Programs.optional("docker-compose"), "config", "--format", "json"))
+                .path("services");
 
         assertThat(services).hasSize(10).allMatch(service -> service.has("healthcheck"));
         for (JsonNode build : services.findValues("build")) {
-            assertThat(Image.instructions(build.path("target").asString())).contains("USER 65532:65532").anyMatch(line -> line.startsWith("ENTRYPOINT"));
-            assertThat(Programs.PROJECT.resolve(build.at("/args/MODULE").asString("."))).isDirectory();
+            assertThat(Image.instructions(build.path("target").asString()))
+                    .contains("USER 65532:65532")
+                    .anyMatch(line -> line.startsWith("ENTRYPOINT"));
+            assertThat(Programs.PROJECT.resolve(build.at("/args/MODULE").asString(".")))
+                    .isDirectory();
         }
         assertThat(services.path("health-service").propertyNames()).doesNotContain("ports", "container_name");
     }
@@ -35,13 +40,25 @@ class ShippedFilesTest {
         Path promtool = Programs.optional("promtool");
         Rendered rendered = Rendered.of(scratch, ".", "monitoring", "keda");
         ObjectNode rules = rendered.get("PrometheusRule", "trimtab", "trimtab").withObjectProperty("spec");
-        JsonNode dashboard = Json.MAPPER.readTree(rendered.get("ConfigMap", "trimtab", "trimtab-dashboard").at("/data/dashboard.json").asString());
-        ArrayNode queries = rules.withArrayProperty("groups").addObject().put("name", "queries").putArray("rules");
-        Stream.concat(dashboard.findValues("expr").stream(), rendered.all("ScaledObject").stream().map(scaler -> scaler.findValue("query")))
-                .forEach(query -> queries.addObject().put("record", "query" + queries.size()).put("expr", query.asString().replace("$__rate_interval", "5m")));
+        JsonNode dashboard = Json.MAPPER.readTree(rendered.get("ConfigMap", "trimtab", "trimtab-dashboard")
+                .at("/data/dashboard.json")
+                .asString());
+        ArrayNode queries = rules.withArrayProperty("groups")
+                .addObject()
+                .put("name", "queries")
+                .putArray("rules");
+        Stream.concat(
+                        dashboard.findValues("expr").stream(),
+                        rendered.all("ScaledObject").stream().map(scaler -> scaler.findValue("query")))
+                .forEach(query -> queries.addObject()
+                        .put("record", "query" + queries.size())
+                        .put("expr", query.asString().replace("$__rate_interval", "5m")));
 
-        String verdict = Programs.run(promtool, "check", "rules", Files.writeString(scratch.resolve("rules.yaml"), rules.toString()));
+        String verdict = Programs.run(
+                promtool, "check", "rules", Files.writeString(scratch.resolve("rules.yaml"), rules.toString()));
 
-        assertThat(verdict).contains("SUCCESS: %d rules found".formatted(rules.findValues("expr").size()));
+        assertThat(verdict)
+                .contains("SUCCESS: %d rules found"
+                        .formatted(rules.findValues("expr").size()));
     }
 }

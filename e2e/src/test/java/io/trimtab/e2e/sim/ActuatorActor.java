@@ -51,21 +51,22 @@ final class ActuatorActor extends Actor {
 
     @Override
     void boot() {
-        var cluster = (Cluster) Proxy.newProxyInstance(Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (proxy, method, arguments) -> {
-            if (method.getName().equals("write")) {
-                write((Write) arguments[0]);
-                return null;
-            }
-            beforeCall("before reading " + method.getName(), 0.001);
-            if (Set.of("pod", "node").contains(method.getName())) {
-                look = sim.promises.look(current);
-            }
-            try {
-                return method.invoke(sim.api, arguments);
-            } catch (InvocationTargetException failure) {
-                throw failure.getCause();
-            }
-        });
+        var cluster = (Cluster) Proxy.newProxyInstance(
+                Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("write")) {
+                        write((Write) arguments[0]);
+                        return null;
+                    }
+                    beforeCall("before reading " + method.getName(), 0.001);
+                    if (Set.of("pod", "node").contains(method.getName())) {
+                        look = sim.promises.look(current);
+                    }
+                    try {
+                        return method.invoke(sim.api, arguments);
+                    } catch (InvocationTargetException failure) {
+                        throw failure.getCause();
+                    }
+                });
         actuator = new Actuator(sim.settings, cluster, sim.time, (order, notices) -> {});
         disruptions = new Disruptions(sim.settings, actuator, cluster, new Log(), sim.time);
         reconnect();
@@ -115,7 +116,9 @@ final class ActuatorActor extends Actor {
         if (positions.get(partition) >= end) {
             return;
         }
-        List<Order> batch = bus.log(partition).tailMap(positions.put(partition, end)).values().stream().map(record -> decode(Order.KIND, record)).toList();
+        List<Order> batch = bus.log(partition).tailMap(positions.put(partition, end)).values().stream()
+                .map(record -> decode(Order.KIND, record))
+                .toList();
         boolean disrupting = partition.topic() == Topic.DISRUPTIONS;
         for (Order order : disrupting ? Disruptions.byUrgency(batch) : batch) {
             current = order;
@@ -166,8 +169,13 @@ final class ActuatorActor extends Actor {
         @Override
         public List<Intent> takeOver() {
             epoch = sim.broker.fenceIntents();
-            Collection<Delivery> records = sim.broker.bus().log(new Partition(Topic.INTENTS, 0)).values();
-            return sim.sabotage == Sabotage.NO_INTENTS ? List.of() : records.stream().map(record -> decode(Intent.KIND, record)).toList();
+            Collection<Delivery> records =
+                    sim.broker.bus().log(new Partition(Topic.INTENTS, 0)).values();
+            return sim.sabotage == Sabotage.NO_INTENTS
+                    ? List.of()
+                    : records.stream()
+                            .map(record -> decode(Intent.KIND, record))
+                            .toList();
         }
 
         @Override

@@ -76,20 +76,42 @@ final class App {
     void recommend(long millicores) {
         cpu = millicores;
         if (updateMode != null) {
-            var recommendation = new Vpa.Recommendation("app", size().requests(), Map.of(Resources.CPU, cpu - 10), Map.of(Resources.CPU, cpu + 10));
-            world.etcd.put(new Vpa(namespace, name, "vpa-" + uid, Timeline.START, 1, new Owner("apps/v1", kind, name, ""), updateMode, null, null, List.of(), List.of(), null, List.of(recommendation)));
+            var recommendation = new Vpa.Recommendation(
+                    "app", size().requests(), Map.of(Resources.CPU, cpu - 10), Map.of(Resources.CPU, cpu + 10));
+            world.etcd.put(new Vpa(
+                    namespace,
+                    name,
+                    "vpa-" + uid,
+                    Timeline.START,
+                    1,
+                    new Owner("apps/v1", kind, name, ""),
+                    updateMode,
+                    null,
+                    null,
+                    List.of(),
+                    List.of(),
+                    null,
+                    List.of(recommendation)));
         }
     }
 
     /** A StatefulSet waits until a name is free again; a ReplicaSet replaces a pod as soon as it terminates. */
     void reconcile() {
-        while (pods.stream().filter(pod -> reusesNames() || !pod.isTerminating()).count() < replicas) {
+        while (pods.stream()
+                        .filter(pod -> reusesNames() || !pod.isTerminating())
+                        .count()
+                < replicas) {
             add(world.schedule());
         }
     }
 
     private void add(String node) {
-        int index = reusesNames() ? IntStream.range(0, replicas).filter(free -> pods.stream().noneMatch(pod -> pod.name.equals(name + "-" + free))).findFirst().orElseThrow() : made++;
+        int index = reusesNames()
+                ? IntStream.range(0, replicas)
+                        .filter(free -> pods.stream().noneMatch(pod -> pod.name.equals(name + "-" + free)))
+                        .findFirst()
+                        .orElseThrow()
+                : made++;
         pods.add(new ModelPod(world, this, name + "-" + index, node));
     }
 

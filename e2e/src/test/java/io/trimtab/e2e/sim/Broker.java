@@ -59,7 +59,8 @@ final class Broker {
     }
 
     void wipe(List<Topic> topics) {
-        topics.forEach(topic -> topic.partitions(bus.shards()).forEach(partition -> bus.log(partition).clear()));
+        topics.forEach(topic -> topic.partitions(bus.shards())
+                .forEach(partition -> bus.log(partition).clear()));
         layout++;
     }
 
@@ -72,7 +73,10 @@ final class Broker {
     /** Keeps each key's last record, unless that is a tombstone and they are due to go as well. */
     void compact(Partition partition, boolean tombstonesToo) {
         var seen = new HashSet<String>();
-        bus.log(partition).descendingMap().values().removeIf(record -> !seen.add(record.key()) || (tombstonesToo && record.value() == null));
+        bus.log(partition)
+                .descendingMap()
+                .values()
+                .removeIf(record -> !seen.add(record.key()) || (tombstonesToo && record.value() == null));
     }
 
     /** Every sharded topic gets one more partition, and its records stay where they are. */
@@ -80,9 +84,13 @@ final class Broker {
         var grown = new MemoryBus(bus.shards() + 1);
         for (Topic topic : Topic.values()) {
             for (Partition partition : topic.partitions(bus.shards())) {
-                long served = bus.log(partition).headMap(committed.getOrDefault(partition, 0L)).size();
+                long served = bus.log(partition)
+                        .headMap(committed.getOrDefault(partition, 0L))
+                        .size();
                 committed.put(partition, served);
-                bus.log(partition).values().forEach(record -> grown.append(partition, record.key(), record.value(), record.publishedAt()));
+                bus.log(partition)
+                        .values()
+                        .forEach(record -> grown.append(partition, record.key(), record.value(), record.publishedAt()));
             }
         }
         bus = grown;

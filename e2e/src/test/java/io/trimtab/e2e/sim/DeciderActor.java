@@ -33,8 +33,12 @@ final class DeciderActor extends Actor {
     }
 
     void lag(Duration length) {
-        Topic topic = sim.dice.chance(0.2) ? Topic.OUTCOMES : sim.dice.oneOf(service.inputs()).topic();
-        laggingUntil.put(sim.dice.oneOf(topic.partitions(sim.broker.bus().shards())), sim.time.instant().plus(length));
+        Topic topic = sim.dice.chance(0.2)
+                ? Topic.OUTCOMES
+                : sim.dice.oneOf(service.inputs()).topic();
+        laggingUntil.put(
+                sim.dice.oneOf(topic.partitions(sim.broker.bus().shards())),
+                sim.time.instant().plus(length));
     }
 
     @Override
@@ -42,7 +46,12 @@ final class DeciderActor extends Actor {
         int shards = sim.broker.bus().shards();
         reader = sim.broker.bus().reader();
         forged = sim.sabotage == Sabotage.NO_MARKER_CHECK ? new ForgedMarkers(reader, shards) : null;
-        engine = new Engine<>(service, Limits.from(sim.settings), shards, forged == null ? reader : forged, () -> name + "-" + orders++);
+        engine = new Engine<>(
+                service,
+                Limits.from(sim.settings),
+                shards,
+                forged == null ? reader : forged,
+                () -> name + "-" + orders++);
         group.join(this);
     }
 
@@ -63,14 +72,18 @@ final class DeciderActor extends Actor {
                 return;
             }
             if (!now.isBefore(laggingUntil.getOrDefault(partition, now))) {
-                reader.poll(partition, sim.faults.strikes(0.2) ? sim.dice.between(1, 5) : Integer.MAX_VALUE).forEach(this::deliver);
+                reader.poll(partition, sim.faults.strikes(0.2) ? sim.dice.between(1, 5) : Integer.MAX_VALUE)
+                        .forEach(this::deliver);
                 news = true;
             }
         }
         if (forged != null) {
             forged.fresh(now).forEach(marker -> engine.accept(marker, now));
         }
-        if (news || engine.nextDeadline(now).filter(deadline -> !deadline.isAfter(now)).isPresent()) {
+        if (news
+                || engine.nextDeadline(now)
+                        .filter(deadline -> !deadline.isAfter(now))
+                        .isPresent()) {
             publish(engine.step(now));
         }
     }

@@ -37,11 +37,17 @@ final class Etcd {
 
     <T extends Stored> T get(Kind<T> kind, String id) {
         List<Version> history = ofKind(kind).get(id);
-        return history == null || last(history).deleted() ? null : kind.type().cast(last(history).object());
+        return history == null || last(history).deleted()
+                ? null
+                : kind.type().cast(last(history).object());
     }
 
     <T extends Stored> List<T> all(Kind<T> kind) {
-        return histories(kind).stream().map(Etcd::last).filter(version -> !version.deleted()).map(version -> kind.type().cast(version.object())).toList();
+        return histories(kind).stream()
+                .map(Etcd::last)
+                .filter(version -> !version.deleted())
+                .map(version -> kind.type().cast(version.object()))
+                .toList();
     }
 
     String version(Stored object) {
@@ -59,7 +65,9 @@ final class Etcd {
     private void record(Stored object, boolean deleted) {
         var version = new Version(changes.size(), time.instant(), object, deleted);
         changes.add(version);
-        ofKind(Kinds.of(object)).computeIfAbsent(object.id(), first -> new ArrayList<>()).add(version);
+        ofKind(Kinds.of(object))
+                .computeIfAbsent(object.id(), first -> new ArrayList<>())
+                .add(version);
     }
 
     private SortedMap<String, List<Version>> ofKind(Kind<?> kind) {

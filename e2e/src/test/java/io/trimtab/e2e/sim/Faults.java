@@ -44,12 +44,19 @@ final class Faults {
         maybe(0.010, "a group rebalances", () -> dice.oneOf(sim.groups).rebalance());
         maybe(0.030, "a partition lags", () -> dice.oneOf(sim.deciders).lag(dice.seconds(2, 70)));
         maybe(0.020, "an actuator lags", () -> dice.oneOf(sim.actuators).lag(dice.seconds(2, 30)));
-        maybe(0.010, "the watch stalls", () -> sim.watcher.stall(dice.seconds(1, WatcherActor.LONGEST_UNNOTICED_STALL.toSeconds() - 2)));
-        maybe(0.003, "the API server is down", () -> apiDownUntil = sim.time.instant().plus(dice.seconds(2, 40)));
+        maybe(
+                0.010,
+                "the watch stalls",
+                () -> sim.watcher.stall(dice.seconds(1, WatcherActor.LONGEST_UNNOTICED_STALL.toSeconds() - 2)));
+        maybe(
+                0.003,
+                "the API server is down",
+                () -> apiDownUntil = sim.time.instant().plus(dice.seconds(2, 40)));
         maybe(0.010, "the cleaner runs", () -> sim.broker.compact(statePartition(), dice.chance(0.5)));
         maybe(0.004, "a partition loses its start", () -> {
             Partition partition = statePartition();
-            sim.broker.truncate(partition, dice.between(0, (int) sim.broker.bus().end(partition)));
+            sim.broker.truncate(
+                    partition, dice.between(0, (int) sim.broker.bus().end(partition)));
         });
         maybe(0.003, "a topic is deleted", () -> wipe(List.of(dice.oneOf(List.of(Topic.values())))));
         maybe(0.001, "every topic is deleted", () -> wipe(List.of(Topic.values())));

@@ -35,15 +35,25 @@ final class ForgedMarkers implements Feed {
     }
 
     List<Delivery> fresh(Instant now) {
-        return read.entrySet().stream().map(entry -> {
-            Message marker = entry.getValue().marker(now, shards, Map.of()).toMessage(entry.getKey());
-            return new Delivery(entry.getKey(), position(entry.getKey()), now, marker.key().text(), marker.value());
-        }).toList();
+        return read.entrySet().stream()
+                .map(entry -> {
+                    Message marker =
+                            entry.getValue().marker(now, shards, Map.of()).toMessage(entry.getKey());
+                    return new Delivery(
+                            entry.getKey(),
+                            position(entry.getKey()),
+                            now,
+                            marker.key().text(),
+                            marker.value());
+                })
+                .toList();
     }
 
     @Override
     public Map<Partition, Long> open(Set<Partition> partitions, Instant since) {
-        partitions.stream().filter(partition -> partition.topic().hasMarkers()).forEach(partition -> read.put(partition, new Digest()));
+        partitions.stream()
+                .filter(partition -> partition.topic().hasMarkers())
+                .forEach(partition -> read.put(partition, new Digest()));
         return real.open(partitions, since);
     }
 

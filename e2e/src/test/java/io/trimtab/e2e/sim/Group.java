@@ -46,6 +46,9 @@ final class Group {
     }
 
     Set<Integer> share(Actor member, int partitions) {
-        return IntStream.range(0, partitions).filter(partition -> members.get(partition % members.size()).equals(member)).boxed().collect(Collectors.toCollection(TreeSet::new));
+        return IntStream.range(0, partitions)
+                .filter(partition -> members.get(partition % members.size()).equals(member))
+                .boxed()
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 }

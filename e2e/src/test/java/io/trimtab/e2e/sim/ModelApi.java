@@ -50,22 +50,30 @@ final class ModelApi implements Cluster {
 
     @Override
     public List<Pod> podsIn(String namespace, Selector selector) {
-        return etcd.all(Kinds.POD).stream().filter(pod -> pod.namespace().equals(namespace) && selector.matches(pod.labels())).toList();
+        return etcd.all(Kinds.POD).stream()
+                .filter(pod -> pod.namespace().equals(namespace) && selector.matches(pod.labels()))
+                .toList();
     }
 
     @Override
     public List<Pod> podsOn(String node, Selector selector) {
-        return etcd.all(Kinds.POD).stream().filter(pod -> node.equals(pod.nodeName()) && selector.matches(pod.labels())).toList();
+        return etcd.all(Kinds.POD).stream()
+                .filter(pod -> node.equals(pod.nodeName()) && selector.matches(pod.labels()))
+                .toList();
     }
 
     @Override
     public OptionalInt size(String namespace, Owner controller) {
-        return OptionalInt.of(etcd.get(Kinds.WORKLOAD, Workload.id(namespace, controller.kind(), controller.name())).size());
+        return OptionalInt.of(etcd.get(Kinds.WORKLOAD, Workload.id(namespace, controller.kind(), controller.name()))
+                .size());
     }
 
     @Override
     public List<PodBudget> podBudgets(String namespace) {
-        return world.apps.stream().filter(app -> app.namespace.equals(namespace) && app.minAvailable > 0).map(app -> new PodBudget(app.name, app.selector(), app.minAvailable)).toList();
+        return world.apps.stream()
+                .filter(app -> app.namespace.equals(namespace) && app.minAvailable > 0)
+                .map(app -> new PodBudget(app.name, app.selector(), app.minAvailable))
+                .toList();
     }
 
     @Override
@@ -83,7 +91,8 @@ final class ModelApi implements Cluster {
         if (write instanceof Write.Evict evict) {
             ModelPod pod = same(evict.pod());
             if (pod.isReady() && pod.app.pods.stream().filter(ModelPod::isReady).count() <= pod.app.minAvailable) {
-                throw new ClusterException(Problem.POD_BUDGET, "the eviction would violate the pod's disruption budget");
+                throw new ClusterException(
+                        Problem.POD_BUDGET, "the eviction would violate the pod's disruption budget");
             }
             return evict.rehearsal() ? () -> {} : pod::terminate;
         }
@@ -100,10 +109,13 @@ final class ModelApi implements Cluster {
         }
         if (write instanceof Write.Labels edit) {
             String node = unchanged(edit.node()).name();
-            return () -> world.editNode(node, labels -> {
-                labels.putAll(edit.set());
-                edit.remove().forEach(labels::remove);
-            }, taints -> {});
+            return () -> world.editNode(
+                    node,
+                    labels -> {
+                        labels.putAll(edit.set());
+                        edit.remove().forEach(labels::remove);
+                    },
+                    taints -> {});
         }
         if (write instanceof Write.Taints edit) {
             return taints(edit);
@@ -129,7 +141,8 @@ final class ModelApi implements Cluster {
     }
 
     private ModelPod same(Pod meant) {
-        ModelPod pod = world.pod(meant.namespace(), meant.name()).orElseThrow(() -> new ClusterException(Problem.NOT_FOUND, "no such pod"));
+        ModelPod pod = world.pod(meant.namespace(), meant.name())
+                .orElseThrow(() -> new ClusterException(Problem.NOT_FOUND, "no such pod"));
         if (!pod.uid.equals(meant.uid())) {
             throw new ClusterException(Problem.CONFLICT, "the UID differs");
         }

@@ -14,7 +14,15 @@ import java.util.TreeMap;
 
 /** A pod, with what its kubelet does to it. */
 final class ModelPod {
-    private static final Scheduling ANYWHERE = new Scheduling(Map.of(), List.of(), List.of(new Scheduling.Toleration("", true, "", "")), List.of(), 0, Map.of(), null, null);
+    private static final Scheduling ANYWHERE = new Scheduling(
+            Map.of(),
+            List.of(),
+            List.of(new Scheduling.Toleration("", true, "", "")),
+            List.of(),
+            0,
+            Map.of(),
+            null,
+            null);
 
     final App app;
     final String name;
@@ -107,9 +115,28 @@ final class ModelPod {
     }
 
     Pod pod() {
-        var container = new Container("app", spec, actual, app.restartsOnResize ? List.of(Resources.CPU) : List.of(), false, null);
-        return new Pod(app.namespace, name, uid, Map.of("app", app.name), Map.copyOf(annotations), app.owner(), created, deleted, node, List.of(container), List.of(), ANYWHERE,
-                started == null ? "Pending" : "Running", "Burstable", started, created, ready, null, null);
+        var container = new Container(
+                "app", spec, actual, app.restartsOnResize ? List.of(Resources.CPU) : List.of(), false, null);
+        return new Pod(
+                app.namespace,
+                name,
+                uid,
+                Map.of("app", app.name),
+                Map.copyOf(annotations),
+                app.owner(),
+                created,
+                deleted,
+                node,
+                List.of(container),
+                List.of(),
+                ANYWHERE,
+                started == null ? "Pending" : "Running",
+                "Burstable",
+                started,
+                created,
+                ready,
+                null,
+                null);
     }
 
     private void boot() {

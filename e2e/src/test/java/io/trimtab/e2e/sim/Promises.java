@@ -67,15 +67,25 @@ final class Promises {
 
     void decided(String replica, Service<?> service, Engine<?> engine, int shardCount, List<Order> orders) {
         lastActivity = time.instant();
-        orders.forEach(order -> explained(order.action().reason(), order.action().message(), order));
+        orders.forEach(
+                order -> explained(order.action().reason(), order.action().message(), order));
         for (Input input : service.inputs()) {
             for (Kind<?> kind : input.topic().hasMarkers() ? input.kinds() : List.<Kind<?>>of()) {
                 for (List<Etcd.Version> history : world.etcd.histories(kind)) {
                     Stored object = history.get(0).object();
                     if (input.whole() || isRead(object, input.topic(), engine, shardCount)) {
                         Stored seen = engine.view().get(kind, object.id());
-                        check(wasLately(seen, history), Promise.WHOLE_AND_FRESH_VIEW,
-                                () -> "%s sent %s while its view had, for %s %s, what has not been true for %s: %s".formatted(replica, orders.get(0).action().slot(), kind.name(), object.id(), oldestView, seen));
+                        check(
+                                wasLately(seen, history),
+                                Promise.WHOLE_AND_FRESH_VIEW,
+                                () -> "%s sent %s while its view had, for %s %s, what has not been true for %s: %s"
+                                        .formatted(
+                                                replica,
+                                                orders.get(0).action().slot(),
+                                                kind.name(),
+                                                object.id(),
+                                                oldestView,
+                                                seen));
                     }
                 }
             }
@@ -85,9 +95,13 @@ final class Promises {
     void answered(String replica, Outcome outcome) {
         Verdict verdict = outcome.verdict();
         Order order = outcome.order();
-        time.note(replica + ": " + order.id() + " " + order.action().command().type() + " " + order.action().target().fullName() + " " + verdict.result() + " " + verdict.reason());
+        time.note(replica + ": " + order.id() + " " + order.action().command().type() + " "
+                + order.action().target().fullName() + " " + verdict.result() + " " + verdict.reason());
         explained(verdict.reason(), verdict.message(), outcome);
-        check(!Set.of(Actuator.OUT_OF_SCOPE, Hold.INVALID_OBJECT).contains(verdict.reason()), Promise.CONVERGES, () -> "the actuator cannot use a service's order: " + outcome);
+        check(
+                !Set.of(Actuator.OUT_OF_SCOPE, Hold.INVALID_OBJECT).contains(verdict.reason()),
+                Promise.CONVERGES,
+                () -> "the actuator cannot use a service's order: " + outcome);
     }
 
     void holds(List<Held> holds) {
@@ -99,7 +113,11 @@ final class Promises {
         Optional<ModelPod> pod = world.pod(target.namespace(), target.name());
         App agent = order.action().command() instanceof Command.TaintNode ? world.nodeAgent : world.cnrAgent;
         String node = pod.map(found -> found.node).orElse(target.name());
-        return new Look(time.instant(), pod.filter(ModelPod::isReady).isPresent(), pod.map(found -> found.app.mishaps).orElse(0), World.NODES.contains(node) && !agent.podOn(node).isReady());
+        return new Look(
+                time.instant(),
+                pod.filter(ModelPod::isReady).isPresent(),
+                pod.map(found -> found.app.mishaps).orElse(0),
+                World.NODES.contains(node) && !agent.podOn(node).isReady());
     }
 
     /** Called with a write that the API server has accepted, before it takes effect. */
@@ -110,42 +128,77 @@ final class Promises {
         lastActivity = time.instant();
         Target target = order.action().target();
         ModelPod pod = world.pod(target.namespace(), target.name()).orElse(null);
-        check(look.at().isBefore(order.expiresAt()), Promise.WHOLE_AND_FRESH_VIEW, () -> order.id() + " was carried out after it expired");
-        check(pod == null || pod.uid.equals(target.uid()), Promise.NO_MORE_THAN_ALLOWED, () -> order.id() + " hit a pod that reuses its target's name");
-        check(!order.action().command().pausable() || !pausedSince(look.at().minusSeconds(1)), Promise.NO_MORE_THAN_ALLOWED, () -> order.id() + " was carried out during a pause");
+        check(
+                look.at().isBefore(order.expiresAt()),
+                Promise.WHOLE_AND_FRESH_VIEW,
+                () -> order.id() + " was carried out after it expired");
+        check(
+                pod == null || pod.uid.equals(target.uid()),
+                Promise.NO_MORE_THAN_ALLOWED,
+                () -> order.id() + " hit a pod that reuses its target's name");
+        check(
+                !order.action().command().pausable() || !pausedSince(look.at().minusSeconds(1)),
+                Promise.NO_MORE_THAN_ALLOWED,
+                () -> order.id() + " was carried out during a pause");
         if (order.service().equals("health") && order.action().command().pausable()) {
             String node = pod == null ? target.name() : pod.node;
-            check(look.agentWasDown() && world.ailing.contains(node), Promise.WHOLE_AND_FRESH_VIEW, () -> order.id() + " acted on " + node + ", whose agent is up or down everywhere");
-            check(pod == null || World.mayBeReclaimed(pod.app), Promise.NO_MORE_THAN_ALLOWED, () -> "health evicted " + target.fullName());
+            check(
+                    look.agentWasDown() && world.ailing.contains(node),
+                    Promise.WHOLE_AND_FRESH_VIEW,
+                    () -> order.id() + " acted on " + node + ", whose agent is up or down everywhere");
+            check(
+                    pod == null || World.mayBeReclaimed(pod.app),
+                    Promise.NO_MORE_THAN_ALLOWED,
+                    () -> "health evicted " + target.fullName());
         }
         if (write instanceof Write.Labels labels) {
-            check(labels.remove().isEmpty(), Promise.WHOLE_AND_FRESH_VIEW, () -> "labels that no fact speaks against were removed: " + labels.remove());
+            check(
+                    labels.remove().isEmpty(),
+                    Promise.WHOLE_AND_FRESH_VIEW,
+                    () -> "labels that no fact speaks against were removed: " + labels.remove());
         }
-        if (pod != null && !pod.isTerminating() && (write instanceof Write.Evict || (write instanceof Write.Resize && pod.app.restartsOnResize))) {
+        if (pod != null
+                && !pod.isTerminating()
+                && (write instanceof Write.Evict || (write instanceof Write.Resize && pod.app.restartsOnResize))) {
             disrupts(order, pod, look);
         }
     }
 
     private void disrupts(Order order, ModelPod pod, Look look) {
-        check(disruptingOrders.add(order.id()), Promise.NO_MORE_THAN_ALLOWED, () -> order.id() + " disrupted its pod twice");
+        check(
+                disruptingOrders.add(order.id()),
+                Promise.NO_MORE_THAN_ALLOWED,
+                () -> order.id() + " disrupted its pod twice");
         disruptions.removeIf(at -> !at.plusSeconds(60).isAfter(time.instant()));
         disruptions.add(time.instant());
-        check(disruptions.size() <= budget, Promise.NO_MORE_THAN_ALLOWED, () -> "%d disruptions in a minute, with a budget of %d".formatted(disruptions.size(), budget));
+        check(
+                disruptions.size() <= budget,
+                Promise.NO_MORE_THAN_ALLOWED,
+                () -> "%d disruptions in a minute, with a budget of %d".formatted(disruptions.size(), budget));
         App app = pod.app;
         if (app.updateMode != null && look.podWasReady() && pod.serves()) {
             int left = app.serving() - 1 + app.mishaps - look.mishaps();
             int needed = Math.max(app.replicas - Math.max(1, app.replicas / 2), app.minAvailable);
-            check(left >= needed, Promise.NO_MORE_THAN_ALLOWED, () -> "%s leaves %s %d serving pods of %d, and it needs %d".formatted(order.id(), app.name, left, app.replicas, needed));
+            check(
+                    left >= needed,
+                    Promise.NO_MORE_THAN_ALLOWED,
+                    () -> "%s leaves %s %d serving pods of %d, and it needs %d"
+                            .formatted(order.id(), app.name, left, app.replicas, needed));
         }
     }
 
     private boolean pausedSince(Instant since) {
-        return world.etcd.histories(Kinds.PAUSE).stream().map(history -> history.get(history.size() - 1)).anyMatch(last -> !last.deleted() && last.at().isBefore(since));
+        return world.etcd.histories(Kinds.PAUSE).stream()
+                .map(history -> history.get(history.size() - 1))
+                .anyMatch(last -> !last.deleted() && last.at().isBefore(since));
     }
 
     /** Of the sharded topics, only the partitions of the replica's own shards. */
     private static boolean isRead(Stored object, Topic topic, Engine<?> engine, int shardCount) {
-        return Routing.of(object).stream().filter(address -> address.topic() == topic).anyMatch(address -> engine.shards().contains(Shards.of(address.key().route(), shardCount)));
+        return Routing.of(object).stream()
+                .filter(address -> address.topic() == topic)
+                .anyMatch(address ->
+                        engine.shards().contains(Shards.of(address.key().route(), shardCount)));
     }
 
     private boolean wasLately(Stored seen, List<Etcd.Version> history) {
@@ -163,7 +216,10 @@ final class Promises {
     }
 
     private static void explained(String reason, String message, Object what) {
-        check(CAMEL_CASE.matcher(reason).matches() && !message.isBlank(), Promise.EXPLAINS, () -> "no reason and sentence in " + what);
+        check(
+                CAMEL_CASE.matcher(reason).matches() && !message.isBlank(),
+                Promise.EXPLAINS,
+                () -> "no reason and sentence in " + what);
     }
 
     private static void check(boolean holds, Promise promise, Supplier<String> otherwise) {

@@ -24,7 +24,16 @@ enum Sabotage {
         } else if (command instanceof Command.ResizePod resize) {
             command = new Command.ResizePod(resize.containers(), resize.restarts(), null, resize.removeAnnotations());
         }
-        var blind = new Action(action.target(), command, action.reason(), action.message(), action.rate(), action.notices());
-        return new Order(order.id(), order.service(), order.key(), blind, order.triggeredAt(), order.issuedAt(), order.expiresAt(), order.dryRun());
+        var blind = new Action(
+                action.target(), command, action.reason(), action.message(), action.rate(), action.notices());
+        return new Order(
+                order.id(),
+                order.service(),
+                order.key(),
+                blind,
+                order.triggeredAt(),
+                order.issuedAt(),
+                order.expiresAt(),
+                order.dryRun());
     }
 }

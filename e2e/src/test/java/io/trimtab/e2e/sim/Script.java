@@ -24,7 +24,10 @@ final class Script {
         for (int i = 0; i < 3; i++) {
             othersWrite(dice.oneOf(World.NODES), "theirs-" + i);
             String node = dice.oneOf(World.NODES);
-            at(dice.seconds(10, 150), node + " switches SMT", () -> world.threadsPerCore.compute(node, (same, threads) -> 3 - threads));
+            at(
+                    dice.seconds(10, 150),
+                    node + " switches SMT",
+                    () -> world.threadsPerCore.compute(node, (same, threads) -> 3 - threads));
         }
         if (dice.chance(0.25)) {
             var pause = new Pause("an incident", null);
@@ -52,7 +55,10 @@ final class Script {
     private void outage(App agent, String node, Duration from, Duration length) {
         at(from, agent.name + " fails on " + node, () -> agent.podOn(node).fail(true));
         if (length != null) {
-            at(from.plus(length), agent.name + " recovers on " + node, () -> agent.podOn(node).fail(false));
+            at(
+                    from.plus(length),
+                    agent.name + " recovers on " + node,
+                    () -> agent.podOn(node).fail(false));
         }
     }
 
@@ -80,8 +86,13 @@ final class Script {
     }
 
     private void othersWrite(String node, String key) {
-        at(dice.seconds(5, 150), "someone labels and taints " + node,
-                () -> world.editNode(node, labels -> labels.put(key, "kept"), taints -> taints.add(new Taint(key, null, "PreferNoSchedule", null))));
+        at(
+                dice.seconds(5, 150),
+                "someone labels and taints " + node,
+                () -> world.editNode(
+                        node,
+                        labels -> labels.put(key, "kept"),
+                        taints -> taints.add(new Taint(key, null, "PreferNoSchedule", null))));
     }
 
     private void at(Duration when, String event, Runnable work) {

@@ -29,11 +29,13 @@ final class Simulation {
             "trimtab.health.agents.cni.handler", "node-taint",
             "trimtab.updater.use-admission-controller-status", "false"));
     /** A service holds nothing of a run, and making one is slow. */
-    private static final ThreadLocal<List<Service<?>>> SERVICES = ThreadLocal.withInitial(() -> List.of(HealthService.from(SETTINGS), UpdaterService.from(SETTINGS), LabellerService.from(SETTINGS)));
+    private static final ThreadLocal<List<Service<?>>> SERVICES = ThreadLocal.withInitial(
+            () -> List.of(HealthService.from(SETTINGS), UpdaterService.from(SETTINGS), LabellerService.from(SETTINGS)));
 
     private static final Duration FACTS_INTERVAL = Duration.ofSeconds(40);
     /** Longer than any order lives, or any copy of one is delayed. */
     private static final Duration QUIET = Duration.ofSeconds(80);
+
     private static final Duration LONGEST = Duration.ofMinutes(30);
 
     final Timeline time = new Timeline();
@@ -65,7 +67,8 @@ final class Simulation {
         new Script(world, script).schedule();
         for (Service<?> service : SERVICES.get()) {
             Group group = group();
-            IntStream.range(0, withFaults ? dice.between(1, 2) : 1).forEach(number -> deciders.add(new DeciderActor(this, service, number, group)));
+            IntStream.range(0, withFaults ? dice.between(1, 2) : 1)
+                    .forEach(number -> deciders.add(new DeciderActor(this, service, number, group)));
         }
         Group group = group();
         IntStream.range(0, withFaults ? 2 : 1).forEach(number -> actuators.add(new ActuatorActor(this, number, group)));
@@ -82,14 +85,19 @@ final class Simulation {
     /** The state that the cluster ends in, and the holds that stand then. */
     List<String> run() {
         reportFacts();
-        while (time.isBefore(Timeline.START.plus(Script.LENGTH)) || time.isBefore(promises.lastActivity().plus(QUIET)) || !world.isInTrim()) {
+        while (time.isBefore(Timeline.START.plus(Script.LENGTH))
+                || time.isBefore(promises.lastActivity().plus(QUIET))
+                || !world.isInTrim()) {
             if (!time.isBefore(Timeline.START.plus(LONGEST))) {
-                throw new Violation(Promise.CONVERGES, "not at rest after %s; the holds are %s".formatted(LONGEST, holds()));
+                throw new Violation(
+                        Promise.CONVERGES, "not at rest after %s; the holds are %s".formatted(LONGEST, holds()));
             }
             step();
         }
         promises.holds(holds());
-        Stream<String> holds = holds().stream().map(held -> held.service() + " holds " + held.hold().target().fullName() + ": " + held.hold().reason());
+        Stream<String> holds = holds().stream()
+                .map(held -> held.service() + " holds " + held.hold().target().fullName() + ": "
+                        + held.hold().reason());
         return Stream.concat(world.endState().stream(), holds.sorted()).toList();
     }
 
@@ -118,7 +126,8 @@ final class Simulation {
     }
 
     private void reportFacts() {
-        World.NODES.forEach(node -> broker.send(Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, node, world.facts(node))));
+        World.NODES.forEach(
+                node -> broker.send(Message.of(Topic.NODE_FACTS, Kinds.NODE_FACTS, node, world.facts(node))));
         time.after(FACTS_INTERVAL, this::reportFacts);
     }
 

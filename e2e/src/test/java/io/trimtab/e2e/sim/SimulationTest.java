@@ -40,18 +40,23 @@ class SimulationTest {
     void keepsItsPromisesUnderFaultsAndEndsAsARunWithoutThem() {
         LongStream seeds = ONLY_SEED == null ? LongStream.rangeClosed(1, SEEDS) : LongStream.of(ONLY_SEED);
 
-        Optional<String> failure = seeds.parallel().mapToObj(SimulationTest::failureOf).flatMap(Optional::stream).findFirst();
+        Optional<String> failure = seeds.parallel()
+                .mapToObj(SimulationTest::failureOf)
+                .flatMap(Optional::stream)
+                .findFirst();
 
         assertThat(failure).withFailMessage(failure::get).isEmpty();
     }
 
     @Test
     void aSeedAlwaysTellsTheSameStory() {
-        List<List<String>> stories = Stream.of(7, 7, 8).map(seed -> {
-            var simulation = new Simulation(seed, true, Sabotage.NONE);
-            simulation.run();
-            return simulation.time.story();
-        }).toList();
+        List<List<String>> stories = Stream.of(7, 7, 8)
+                .map(seed -> {
+                    var simulation = new Simulation(seed, true, Sabotage.NONE);
+                    simulation.run();
+                    return simulation.time.story();
+                })
+                .toList();
 
         assertThat(stories.get(0)).isEqualTo(stories.get(1)).isNotEqualTo(stories.get(2));
     }
@@ -64,26 +69,32 @@ class SimulationTest {
             """)
     void findsAViolationOnceASafeguardIsTakenAway(Sabotage sabotage, Promise broken, String words) {
         assertThat(LongStream.rangeClosed(1, 200).parallel().anyMatch(seed -> {
-            try {
-                new Simulation(seed, true, sabotage).run();
-                return false;
-            } catch (Violation violation) {
-                return violation.promise == broken && violation.getMessage().contains(words);
-            }
-        })).isTrue();
+                    try {
+                        new Simulation(seed, true, sabotage).run();
+                        return false;
+                    } catch (Violation violation) {
+                        return violation.promise == broken
+                                && violation.getMessage().contains(words);
+                    }
+                }))
+                .isTrue();
     }
 
     private static Optional<String> failureOf(long seed) {
         var simulation = new Simulation(seed, true, Sabotage.NONE);
         try {
             List<String> end = simulation.run();
-            List<String> expected = ENDS_WITHOUT_FAULTS.computeIfAbsent(Simulation.scriptOf(seed), script -> new Simulation(seed, false, Sabotage.NONE).run());
-            assertThat(end).as("the end state, beside that of a run without faults").containsExactlyElementsOf(expected);
+            List<String> expected = ENDS_WITHOUT_FAULTS.computeIfAbsent(
+                    Simulation.scriptOf(seed), script -> new Simulation(seed, false, Sabotage.NONE).run());
+            assertThat(end)
+                    .as("the end state, beside that of a run without faults")
+                    .containsExactlyElementsOf(expected);
             return Optional.empty();
         } catch (AssertionError | RuntimeException failure) {
             List<String> story = simulation.time.story();
             String ending = String.join("\n", story.subList(Math.max(0, story.size() - LINES_OF_STORY), story.size()));
-            return Optional.of("seed %d fails; replay it with -Dsim.seed=%d%n%s%n...%n%s".formatted(seed, seed, failure, ending));
+            return Optional.of(
+                    "seed %d fails; replay it with -Dsim.seed=%d%n%s%n...%n%s".formatted(seed, seed, failure, ending));
         } finally {
             if (ONLY_SEED != null) {
                 simulation.time.story().forEach(System.out::println);

@@ -14,7 +14,8 @@ final class Timeline implements InstantSource {
 
     private record Task(Instant at, long number, Runnable work) {}
 
-    private final PriorityQueue<Task> tasks = new PriorityQueue<>(Comparator.comparing(Task::at).thenComparingLong(Task::number));
+    private final PriorityQueue<Task> tasks =
+            new PriorityQueue<>(Comparator.comparing(Task::at).thenComparingLong(Task::number));
     private final List<String> story = new ArrayList<>();
     private Instant now = START;
     private long scheduled;

@@ -21,7 +21,8 @@ final class WatcherActor extends Actor {
     static final Duration LONGEST_UNNOTICED_STALL = Duration.ofSeconds(9);
 
     private static final Duration MARKER_INTERVAL = Duration.ofSeconds(8);
-    private static final Source SOURCE = new Source("cluster", new KeptAnnotations(List.of()).keys(), "kube-system/vpa-admission-controller");
+    private static final Source SOURCE =
+            new Source("cluster", new KeptAnnotations(List.of()).keys(), "kube-system/vpa-admission-controller");
 
     private Mirror mirror;
     private boolean listed;
@@ -104,12 +105,17 @@ final class WatcherActor extends Actor {
                 throw new Killed();
             }
             Message message = writes.get(i).message();
-            sim.broker.bus().append(writes.get(i).partition(), message.key().text(), message.value(), sim.time.instant());
+            sim.broker
+                    .bus()
+                    .append(writes.get(i).partition(), message.key().text(), message.value(), sim.time.instant());
         }
     }
 
     private static Feed feedOf(Stored object) {
         RecordKey key = Routing.of(object).get(0).key();
-        return Stream.of(Feed.values()).filter(feed -> feed.owns(key)).findFirst().orElseThrow();
+        return Stream.of(Feed.values())
+                .filter(feed -> feed.owns(key))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -40,9 +40,27 @@ final class World {
         this.time = time;
         this.dice = dice;
         this.etcd = new Etcd(time);
-        etcd.put(new Api(Api.CNR, "node.katalyst.kubewharf.io", "CustomNodeResource", "customnoderesources", List.of("v1alpha1"), null, false));
+        etcd.put(new Api(
+                Api.CNR,
+                "node.katalyst.kubewharf.io",
+                "CustomNodeResource",
+                "customnoderesources",
+                List.of("v1alpha1"),
+                null,
+                false));
         for (String node : NODES) {
-            etcd.put(new Node(node, nextUid(), Map.of(UNKNOWN_FAMILY, "true"), Map.of(), Timeline.START, false, List.of(), false, true, Map.of("cpu", 64_000L, "memory", 1L << 36), null));
+            etcd.put(new Node(
+                    node,
+                    nextUid(),
+                    Map.of(UNKNOWN_FAMILY, "true"),
+                    Map.of(),
+                    Timeline.START,
+                    false,
+                    List.of(),
+                    false,
+                    true,
+                    Map.of("cpu", 64_000L, "memory", 1L << 36),
+                    null));
             threadsPerCore.put(node, 2);
         }
         cnrAgent = app("DaemonSet", "agents", "katalyst", NODES.size());
@@ -74,12 +92,19 @@ final class World {
     }
 
     Optional<ModelPod> pod(String namespace, String name) {
-        return apps.stream().filter(app -> app.namespace.equals(namespace)).flatMap(app -> app.pods.stream()).filter(pod -> pod.name.equals(name)).findFirst();
+        return apps.stream()
+                .filter(app -> app.namespace.equals(namespace))
+                .flatMap(app -> app.pods.stream())
+                .filter(pod -> pod.name.equals(name))
+                .findFirst();
     }
 
     NodeFacts facts(String node) {
         var cpu = new NodeFacts.Cpu(List.of(), null, threadsPerCore.get(node));
-        return new NodeFacts(node, new NodeFacts.Spec(time.instant(), null, null, null, null, null, cpu, List.of(), List.of(), null, List.of()));
+        return new NodeFacts(
+                node,
+                new NodeFacts.Spec(
+                        time.instant(), null, null, null, null, null, cpu, List.of(), List.of(), null, List.of()));
     }
 
     void editNode(String name, Consumer<Map<String, String>> editLabels, Consumer<List<Taint>> editTaints) {
@@ -88,21 +113,45 @@ final class World {
         var taints = new ArrayList<>(node.taints());
         editLabels.accept(labels);
         editTaints.accept(taints);
-        etcd.put(new Node(name, node.uid(), labels, node.annotations(), node.created(), false, taints, false, true, node.allocatable(), null));
+        etcd.put(new Node(
+                name,
+                node.uid(),
+                labels,
+                node.annotations(),
+                node.created(),
+                false,
+                taints,
+                false,
+                true,
+                node.allocatable(),
+                null));
     }
 
     /** Whether Trimtab has nothing left to do, judged without its rules. */
     boolean isInTrim() {
-        return NODES.stream().allMatch(this::isInTrim) && sized.stream().allMatch(app -> app.pods.stream().allMatch(pod -> pod.runsAt(app.size())));
+        return NODES.stream().allMatch(this::isInTrim)
+                && sized.stream().allMatch(app -> app.pods.stream().allMatch(pod -> pod.runsAt(app.size())));
     }
 
     /** What does not depend on chance or timing, to compare with another run's. */
     List<String> endState() {
         var lines = new ArrayList<String>();
         for (Node node : etcd.all(Kinds.NODE)) {
-            lines.add("%s %s %s %s".formatted(node.name(), node.labels(), node.taints().stream().map(Taint::describe).sorted().toList(), etcd.get(Kinds.CNR, node.name()).taints()));
+            lines.add("%s %s %s %s"
+                    .formatted(
+                            node.name(),
+                            node.labels(),
+                            node.taints().stream().map(Taint::describe).sorted().toList(),
+                            etcd.get(Kinds.CNR, node.name()).taints()));
         }
-        apps.forEach(app -> lines.add("%s %d %s".formatted(app.name, app.serving(), app.pods.stream().map(pod -> pod.pod().containers().get(0).current().requests()).toList())));
+        apps.forEach(app -> lines.add("%s %d %s"
+                .formatted(
+                        app.name,
+                        app.serving(),
+                        app.pods.stream()
+                                .map(pod ->
+                                        pod.pod().containers().get(0).current().requests())
+                                .toList())));
         return lines;
     }
 
@@ -112,9 +161,15 @@ final class World {
         boolean down = !cnrAgent.podOn(name).isReady();
         return cnr != null
                 && HealthTaints.CNR.isIn(cnr.taints()) == down
-                && HealthTaints.forAgent(nodeAgent.name).isIn(node.taints()) != nodeAgent.podOn(name).isReady()
-                && Boolean.toString(threadsPerCore.get(name) > 1).equals(node.labels().get(SMT))
-                && !(down && apps.stream().filter(World::mayBeReclaimed).flatMap(app -> app.pods.stream()).anyMatch(pod -> pod.node.equals(name)));
+                && HealthTaints.forAgent(nodeAgent.name).isIn(node.taints())
+                        != nodeAgent.podOn(name).isReady()
+                && Boolean.toString(threadsPerCore.get(name) > 1)
+                        .equals(node.labels().get(SMT))
+                && !(down
+                        && apps.stream()
+                                .filter(World::mayBeReclaimed)
+                                .flatMap(app -> app.pods.stream())
+                                .anyMatch(pod -> pod.node.equals(name)));
     }
 
     static boolean mayBeReclaimed(App app) {

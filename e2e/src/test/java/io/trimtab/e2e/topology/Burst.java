@@ -50,7 +50,8 @@ public final class Burst implements AutoCloseable {
 
     public Burst addNodes(int count) {
         List<NodeManifest> added = IntStream.range(nodes.size(), nodes.size() + count)
-                .mapToObj(i -> node("%s-n%02d".formatted(name, i)).label("burst", name).numa(2, "cpu=16,memory=64Gi"))
+                .mapToObj(i ->
+                        node("%s-n%02d".formatted(name, i)).label("burst", name).numa(2, "cpu=16,memory=64Gi"))
                 .toList();
         nodes.addAll(added);
         cluster.applyAtOnce(added);
@@ -59,13 +60,20 @@ public final class Burst implements AutoCloseable {
 
     /** Only a node whose report Trimtab has read gets a score above 0. */
     public Burst awaitReports(UnaryOperator<String> prioritize) {
-        String call = KubeJson.MAPPER.writeValueAsString(Map.of("Pod", pod(name, "probe").guaranteed(SIZE).json(), "NodeNames", nodeNames()));
-        eventually(() -> assertThat(KubeJson.MAPPER.readTree(prioritize.apply(call)).valueStream().filter(host -> host.path("Score").asInt(0) > 0)).hasSize(nodes.size()));
+        String call = KubeJson.MAPPER.writeValueAsString(
+                Map.of("Pod", pod(name, "probe").guaranteed(SIZE).json(), "NodeNames", nodeNames()));
+        eventually(() -> assertThat(KubeJson.MAPPER
+                        .readTree(prioritize.apply(call))
+                        .valueStream()
+                        .filter(host -> host.path("Score").asInt(0) > 0))
+                .hasSize(nodes.size()));
         return this;
     }
 
     public PodManifest nextPod() {
-        PodManifest pod = pod(name, "p%03d".formatted(sent.getAndIncrement())).guaranteed(SIZE).nodeSelector("burst=" + name);
+        PodManifest pod = pod(name, "p%03d".formatted(sent.getAndIncrement()))
+                .guaranteed(SIZE)
+                .nodeSelector("burst=" + name);
         return way == Way.GATE ? pod.gated() : pod;
     }
 
@@ -87,7 +95,10 @@ public final class Burst implements AutoCloseable {
 
     public Counts counts() {
         List<PodView> pods = pods();
-        return new Counts(pods.stream().filter(PodView::isRunning).count(), pods.stream().filter(PodView::isRejected).count(), pods.stream().filter(Burst::waits).count());
+        return new Counts(
+                pods.stream().filter(PodView::isRunning).count(),
+                pods.stream().filter(PodView::isRejected).count(),
+                pods.stream().filter(Burst::waits).count());
     }
 
     @Override
@@ -98,6 +109,10 @@ public final class Burst implements AutoCloseable {
 
     /** Still gated, or turned down by the scheduler. */
     private static boolean waits(PodView pod) {
-        return pod.isGated() || pod.condition("PodScheduled").filter(scheduled -> scheduled.path("reason").asString("").equals("Unschedulable")).isPresent();
+        return pod.isGated()
+                || pod.condition("PodScheduled")
+                        .filter(scheduled ->
+                                scheduled.path("reason").asString("").equals("Unschedulable"))
+                        .isPresent();
     }
 }

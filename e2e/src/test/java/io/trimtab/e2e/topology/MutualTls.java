@@ -27,9 +27,11 @@ final class MutualTls {
 
     MutualTls(Path dir) throws IOException {
         settings = new String[] {
-            "trimtab.topology.extender-tls.certificate=" + Files.writeString(dir.resolve("tls.crt"), extender.certificatePem()),
+            "trimtab.topology.extender-tls.certificate="
+                    + Files.writeString(dir.resolve("tls.crt"), extender.certificatePem()),
             "trimtab.topology.extender-tls.key=" + Files.writeString(dir.resolve("tls.key"), extender.keyPem()),
-            "trimtab.topology.extender-tls.client-ca=" + Files.writeString(dir.resolve("ca.crt"), known.certificatePem())
+            "trimtab.topology.extender-tls.client-ca="
+                    + Files.writeString(dir.resolve("ca.crt"), known.certificatePem())
         };
     }
 
@@ -38,7 +40,8 @@ final class MutualTls {
     }
 
     HttpResponse<String> post(HttpClient client, int port, String path, String body) {
-        var request = HttpRequest.newBuilder(URI.create("https://%s:%d%s".formatted(Ports.LOOPBACK, port, path))).POST(HttpRequest.BodyPublishers.ofString(body));
+        var request = HttpRequest.newBuilder(URI.create("https://%s:%d%s".formatted(Ports.LOOPBACK, port, path)))
+                .POST(HttpRequest.BodyPublishers.ofString(body));
         try {
             return client.send(request.timeout(Duration.ofMinutes(1)).build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException refused) {
@@ -50,7 +53,12 @@ final class MutualTls {
     }
 
     private HttpClient client(ServingCertificate own) {
-        var stores = new PemSslStoreBundle(PemSslStoreDetails.forCertificate(own.certificatePem()).withPrivateKey(own.keyPem()), PemSslStoreDetails.forCertificate(extender.certificatePem()));
-        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).sslContext(SslBundle.of(stores).createSslContext()).build();
+        var stores = new PemSslStoreBundle(
+                PemSslStoreDetails.forCertificate(own.certificatePem()).withPrivateKey(own.keyPem()),
+                PemSslStoreDetails.forCertificate(extender.certificatePem()));
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .sslContext(SslBundle.of(stores).createSslContext())
+                .build();
     }
 }

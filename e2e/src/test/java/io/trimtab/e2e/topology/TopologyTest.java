@@ -47,12 +47,23 @@ class TopologyTest {
     static void start() {
         bed.kubelets().reportOnDemand();
         // A Node appears before its first report, and would fit every pod until then.
-        topology = bed.start("watcher,actuator", "trimtab.topology.unaligned-nodes=refuse").replica("topology").start();
+        topology = bed.start("watcher,actuator", "trimtab.topology.unaligned-nodes=refuse")
+                .replica("topology")
+                .start();
     }
 
     @Order(1)
     @ParameterizedTest(name = "{0}, fingerprints {1}, two waves {2}")
-    @CsvSource({"GATE,true,false", "GATE,false,false", "GATE,true,true", "GATE,false,true", "EXTENDER,true,false", "EXTENDER,false,false", "EXTENDER,true,true", "EXTENDER,false,true"})
+    @CsvSource({
+        "GATE,true,false",
+        "GATE,false,false",
+        "GATE,true,true",
+        "GATE,false,true",
+        "EXTENDER,true,false",
+        "EXTENDER,false,false",
+        "EXTENDER,true,true",
+        "EXTENDER,false,true"
+    })
     void aBurstFillsEveryCellAndNoPodIsRejected(Way way, boolean fingerprints, boolean twoWaves) {
         Burst burst = burst(way, fingerprints, 20);
         if (twoWaves) {
@@ -96,8 +107,13 @@ class TopologyTest {
         expect(burst, new Counts(4, 0, 1));
 
         // The scheduler retries on the deletion, which comes before the report, and then not for five minutes.
-        bed.cluster().kube().object(ApiResource.PODS, burst.namespaceName(), "p000").delete(KubeJson.object().put("gracePeriodSeconds", 0));
-        throughout(Duration.ofSeconds(way == Way.GATE ? 1 : 3), () -> assertThat(burst.counts()).isEqualTo(new Counts(3, 0, 1)));
+        bed.cluster()
+                .kube()
+                .object(ApiResource.PODS, burst.namespaceName(), "p000")
+                .delete(KubeJson.object().put("gracePeriodSeconds", 0));
+        throughout(
+                Duration.ofSeconds(way == Way.GATE ? 1 : 3),
+                () -> assertThat(burst.counts()).isEqualTo(new Counts(3, 0, 1)));
         bed.kubelets().publishReports();
         expect(burst, new Counts(4, 0, 0));
         assertThat(burst.pods().get(3).annotation(Placed.RETRY).isPresent()).isEqualTo(way == Way.EXTENDER);
@@ -106,7 +122,8 @@ class TopologyTest {
         expect(burst, new Counts(4, 0, 1));
         burst.addNodes(1);
         expect(burst, new Counts(5, 0, 0));
-        assertThat(burst.pods().get(4).annotation(Placed.ON)).contains(burst.nodeNames().get(1));
+        assertThat(burst.pods().get(4).annotation(Placed.ON))
+                .contains(burst.nodeNames().get(1));
     }
 
     @Order(3)
@@ -114,7 +131,9 @@ class TopologyTest {
     void gatedPodsAlsoGetThroughASchedulerThatHasTheExtender() {
         Burst burst = burst(Way.EXTENDER, true, 2);
 
-        bed.cluster().applyAtOnce(Stream.generate(() -> burst.nextPod().gated()).limit(10).toList());
+        bed.cluster()
+                .applyAtOnce(
+                        Stream.generate(() -> burst.nextPod().gated()).limit(10).toList());
 
         expect(burst, new Counts(8, 0, 2));
     }
@@ -126,7 +145,8 @@ class TopologyTest {
         TestTrimtab second = topology.replica("topology").start();
         topology.awaitReady();
         for (TestTrimtab replica : List.of(topology, second)) {
-            burst.awaitReports(call -> replica.post("/extender/prioritize", call).body());
+            burst.awaitReports(
+                    call -> replica.post("/extender/prioritize", call).body());
         }
         scheduling = null;
         bed.plane().startScheduler(KubeJson.parse("""
@@ -134,11 +154,20 @@ class TopologyTest {
                                 "managedResources": [{"name": "trimtab.io/numa", "ignoredByScheduler": true}]}]}
                 """.formatted((leads(topology) ? second : topology).extenderUrl())));
 
-        bed.cluster().applyAtOnce(Stream.generate(() -> burst.nextPod().guaranteed("trimtab.io/numa=1")).limit(5).toList());
+        bed.cluster()
+                .applyAtOnce(Stream.generate(() -> burst.nextPod().guaranteed("trimtab.io/numa=1"))
+                        .limit(5)
+                        .toList());
 
         expect(burst, new Counts(4, 0, 1));
-        assertThat(burst.pods()).filteredOn(pod -> !pod.isRunning()).singleElement()
-                .satisfies(pod -> assertThat(pod.condition("PodScheduled").orElseThrow().path("message").asString()).contains("1 no NUMA room for container app"));
+        assertThat(burst.pods())
+                .filteredOn(pod -> !pod.isRunning())
+                .singleElement()
+                .satisfies(pod -> assertThat(pod.condition("PodScheduled")
+                                .orElseThrow()
+                                .path("message")
+                                .asString())
+                        .contains("1 no NUMA room for container app"));
     }
 
     @Order(5)
@@ -150,7 +179,12 @@ class TopologyTest {
                         topology.post("/extender/preempt", "{}"),
                         topology.get("/extender/filter"),
                         topology.post("/extender/filter", " ".repeat((64 << 20) + 1))))
-                .extracting(HttpResponse::statusCode, answer -> KubeJson.parse(answer.body()).path("Error").asString().split("[:;]", 2)[0])
+                .extracting(
+                        HttpResponse::statusCode,
+                        answer -> KubeJson.parse(answer.body())
+                                .path("Error")
+                                .asString()
+                                .split("[:;]", 2)[0])
                 .containsExactly(
                         tuple(400, "the body is not valid JSON"),
                         tuple(400, "PodNamespace is missing, or is not a string"),
@@ -166,12 +200,20 @@ class TopologyTest {
         topology.close();
         var tls = new MutualTls(bed.dir());
         List<Integer> ports = List.of(Ports.free(), Ports.free());
-        List<TestTrimtab> replicas = ports.stream().map(port -> topology.replica("topology").set(tls.settings()).set("trimtab.topology.extender-port=" + port).start()).toList();
+        List<TestTrimtab> replicas = ports.stream()
+                .map(port -> topology.replica("topology")
+                        .set(tls.settings())
+                        .set("trimtab.topology.extender-port=" + port)
+                        .start())
+                .toList();
 
         for (int port : ports) {
-            burst.awaitReports(call -> tls.post(tls.scheduler, port, "/extender/prioritize", call).body());
-            assertThatThrownBy(() -> tls.post(tls.stranger, port, "/extender/filter", "{}")).isInstanceOf(UncheckedIOException.class);
-            assertThat(tls.post(tls.scheduler, port, "/metrics", "").statusCode()).isEqualTo(404);
+            burst.awaitReports(call ->
+                    tls.post(tls.scheduler, port, "/extender/prioritize", call).body());
+            assertThatThrownBy(() -> tls.post(tls.stranger, port, "/extender/filter", "{}"))
+                    .isInstanceOf(UncheckedIOException.class);
+            assertThat(tls.post(tls.scheduler, port, "/metrics", "").statusCode())
+                    .isEqualTo(404);
         }
         assertThat(replicas.get(0).post("/extender/filter", "{}").statusCode()).isEqualTo(404);
     }
@@ -189,7 +231,10 @@ class TopologyTest {
         }
         scheduling = way;
         bed.kubelets().fingerprints(fingerprints);
-        return bed.closing(new Burst(bed.cluster(), way)).addNodes(nodes).awaitReports(call -> topology.post("/extender/prioritize", call).body());
+        return bed.closing(new Burst(bed.cluster(), way))
+                .addNodes(nodes)
+                .awaitReports(
+                        call -> topology.post("/extender/prioritize", call).body());
     }
 
     private static void expect(Burst burst, Counts counts) {

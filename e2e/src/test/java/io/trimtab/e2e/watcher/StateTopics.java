@@ -38,11 +38,14 @@ final class StateTopics {
     private final List<Partition> partitions;
 
     private StateTopics(int shards) {
-        partitions = Mirror.TOPICS.stream().flatMap(topic -> topic.partitions(shards).stream()).toList();
+        partitions = Mirror.TOPICS.stream()
+                .flatMap(topic -> topic.partitions(shards).stream())
+                .toList();
     }
 
     static StateTopics read(KafkaSettings kafka) {
-        try (var admin = new TopicAdmin(kafka); var feed = new KafkaFeed(kafka, admin, "test")) {
+        try (var admin = new TopicAdmin(kafka);
+                var feed = new KafkaFeed(kafka, admin, "test")) {
             var topics = new StateTopics(admin.layout().orElseThrow().shards());
             Map<Partition, Long> ends = feed.open(Set.copyOf(topics.partitions), null);
             while (ends.entrySet().stream().anyMatch(end -> feed.position(end.getKey()) < end.getValue())) {
@@ -54,7 +57,8 @@ final class StateTopics {
 
     static void write(KafkaSettings kafka, Partition partition, String key, String value) {
         try (var producer = new KafkaProducer<String, byte[]>(kafka.producerProperties("test"))) {
-            BusException.await(producer.send(new ProducerRecord<>(kafka.name(partition.topic()), partition.number(), key, value.getBytes(StandardCharsets.UTF_8))));
+            BusException.await(producer.send(new ProducerRecord<>(
+                    kafka.name(partition.topic()), partition.number(), key, value.getBytes(StandardCharsets.UTF_8))));
         }
     }
 
@@ -69,11 +73,23 @@ final class StateTopics {
     }
 
     <T extends Stored> T get(Kind<T> kind, String id) throws UnreadableException {
-        return Codec.decode(kind, live.entrySet().stream().filter(entry -> entry.getKey().contains(" " + kind.name() + ":") && entry.getKey().endsWith(":" + id)).findFirst().orElseThrow().getValue());
+        return Codec.decode(
+                kind,
+                live.entrySet().stream()
+                        .filter(entry -> entry.getKey().contains(" " + kind.name() + ":")
+                                && entry.getKey().endsWith(":" + id))
+                        .findFirst()
+                        .orElseThrow()
+                        .getValue());
     }
 
     List<String> ids(Kind<?> kind) {
-        return digests.values().stream().flatMap(digest -> digest.keys(kind.name()).stream()).map(RecordKey::id).distinct().sorted().toList();
+        return digests.values().stream()
+                .flatMap(digest -> digest.keys(kind.name()).stream())
+                .map(RecordKey::id)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     Map<String, String> unsynced() {

@@ -80,17 +80,28 @@ class WatcherTest {
 
     @Test
     void publishesOnlyChangesAndAfterARestartOnlyDifferences() throws Exception {
-        cluster.apply(node("n1"), node("n2"), pod("shop", "stays").onNode("n1").annotation("example.com/private", "x").annotation("example.com/kept", "y"), pod("shop", "goes"));
+        cluster.apply(
+                node("n1"),
+                node("n2"),
+                pod("shop", "stays")
+                        .onNode("n1")
+                        .annotation("example.com/private", "x")
+                        .annotation("example.com/kept", "y"),
+                pod("shop", "goes"));
         await().until(() -> cluster.pod("shop", "stays").orElseThrow().isReady());
         settings = settings.with(Map.of("trimtab.watcher.annotations", "example.com/kept"));
-        String stays = "shop/stays/" + cluster.pod("shop", "stays").orElseThrow().uid();
+        String stays =
+                "shop/stays/" + cluster.pod("shop", "stays").orElseThrow().uid();
         String goes = "shop/goes/" + cluster.pod("shop", "goes").orElseThrow().uid();
         TrimtabApplication first = startWatcher();
         assertThat(inSync().get(Kinds.POD, stays).annotations()).containsOnlyKeys("example.com/kept");
-        assertThat(inSync().get(Kinds.SOURCE, Source.ID).annotations()).contains("example.com/kept", "karpenter.sh/do-not-disrupt");
+        assertThat(inSync().get(Kinds.SOURCE, Source.ID).annotations())
+                .contains("example.com/kept", "karpenter.sh/do-not-disrupt");
         List<String> before = inSync().history();
 
-        cluster.apply(node("n1").annotation("example.com/private", "changes no record"), node("n2").label("rack", "7"));
+        cluster.apply(
+                node("n1").annotation("example.com/private", "changes no record"),
+                node("n2").label("rack", "7"));
         eventually(() -> assertThat(added(before)).containsExactly("+Node:n2:n2"));
 
         first.close();
@@ -98,7 +109,10 @@ class WatcherTest {
         cluster.delete(pod("shop", "goes"));
         startWatcher();
         assertThat(added(before)).containsExactlyInAnyOrder("+Node:n2:n2", "-Pod:shop:" + goes);
-        assertThat(bed.audit().requests()).filteredOn(AuditEntry::isWrite).isNotEmpty().allMatch(request -> request.resource().equals("leases"));
+        assertThat(bed.audit().requests())
+                .filteredOn(AuditEntry::isWrite)
+                .isNotEmpty()
+                .allMatch(request -> request.resource().equals("leases"));
     }
 
     @Test
@@ -106,27 +120,35 @@ class WatcherTest {
         startWatcher();
         assertThat(inSync().ids(Kinds.API)).doesNotContain(Api.CNR);
 
-        cluster.installCrds(TestBed.crds().stream().filter(crd -> Crds.kindOf(crd).equals("CustomNodeResource")).toList());
+        cluster.installCrds(TestBed.crds().stream()
+                .filter(crd -> Crds.kindOf(crd).equals("CustomNodeResource"))
+                .toList());
         cluster.apply(cnr("n9"));
         eventually(() -> assertThat(topics().assertInSync().ids(Kinds.CNR)).containsExactly("n9"));
         assertThat(inSync().ids(Kinds.API)).contains(Api.CNR);
 
         cluster.kube().object(ApiResource.CRDS, Api.CNR).delete();
-        eventually(() -> assertThat(topics().assertInSync().keys()).noneMatch(key -> key.contains("Cnr:") || key.contains(Api.CNR)));
+        eventually(() -> assertThat(topics().assertInSync().keys())
+                .noneMatch(key -> key.contains("Cnr:") || key.contains(Api.CNR)));
 
         cluster.installCrds(fromYaml(WIDGETS));
-        var widget = object(new ApiResource("example.com", "v1", "widgets", "Widget", true), "toys", "w").set("/spec/pods", "app=w");
+        var widget = object(new ApiResource("example.com", "v1", "widgets", "Widget", true), "toys", "w")
+                .set("/spec/pods", "app=w");
         cluster.apply(widget.set("/spec/size", 3), vpa(widget));
-        eventually(() -> assertThat(topics().get(Kinds.WORKLOAD, "toys/Widget/w").size()).isEqualTo(3));
+        eventually(() ->
+                assertThat(topics().get(Kinds.WORKLOAD, "toys/Widget/w").size()).isEqualTo(3));
         cluster.apply(widget.set("/spec/size", 5));
-        eventually(() -> assertThat(topics().get(Kinds.WORKLOAD, "toys/Widget/w").size()).isEqualTo(5));
-        assertThat(ClusterReader.read(cluster.kube(), settings).store().get(Kinds.WORKLOAD, "toys/Widget/w")).isEqualTo(topics().get(Kinds.WORKLOAD, "toys/Widget/w"));
+        eventually(() ->
+                assertThat(topics().get(Kinds.WORKLOAD, "toys/Widget/w").size()).isEqualTo(5));
+        assertThat(ClusterReader.read(cluster.kube(), settings).store().get(Kinds.WORKLOAD, "toys/Widget/w"))
+                .isEqualTo(topics().get(Kinds.WORKLOAD, "toys/Widget/w"));
         cluster.delete(vpa(widget));
         eventually(() -> assertThat(topics().ids(Kinds.WORKLOAD)).doesNotContain("toys/Widget/w"));
 
         var pause = object(ApiResource.CONFIG_MAPS, "default", Pause.NAME).set("/data/until", "tomorrow");
         cluster.apply(pause);
-        eventually(() -> assertThatThrownBy(() -> topics().assertInSync().get(Kinds.PAUSE, Pause.NAME)).hasMessage("data.until: \"tomorrow\" is not an RFC 3339 time"));
+        eventually(() -> assertThatThrownBy(() -> topics().assertInSync().get(Kinds.PAUSE, Pause.NAME))
+                .hasMessage("data.until: \"tomorrow\" is not an RFC 3339 time"));
         cluster.delete(pause);
     }
 
@@ -139,23 +161,32 @@ class WatcherTest {
 
         StateTopics.write(kafka, Topic.NODES.partitionFor("r1", 2), "Node:r1:r1", "garbage");
         StateTopics.write(kafka, new Partition(Topic.NODES, 1 - Shards.of("r2", 2)), "Node:r2:r2", "misplaced");
-        eventually(() -> assertThat(topics().assertInSync().get(Kinds.NODE, "r1").name()).isEqualTo("r1"));
+        eventually(() ->
+                assertThat(topics().assertInSync().get(Kinds.NODE, "r1").name()).isEqualTo("r1"));
         eventually(() -> assertThat(topics().assertInSync().keys()).isEqualTo(keys));
 
         try (Admin admin = Admin.create(kafka.adminProperties("test"))) {
             admin.deleteTopics(List.of(kafka.name(Topic.NODES))).all().get();
             eventually(() -> assertThat(topics().assertInSync().keys()).isEqualTo(keys));
 
-            admin.createPartitions(Stream.of(Topic.values()).filter(Topic::isSharded).collect(Collectors.toMap(kafka::name, topic -> NewPartitions.increaseTo(3)))).all().get();
-            eventually(() -> assertThat(topics().assertInSync().keys()).filteredOn(key -> key.contains("Node:r"))
-                    .containsExactlyInAnyOrderElementsOf(Stream.of("r1", "r2", "r3", "r4").map(name -> "%s Node:%s:%2$s".formatted(Topic.NODES.partitionFor(name, 3), name)).toList()));
+            admin.createPartitions(Stream.of(Topic.values())
+                            .filter(Topic::isSharded)
+                            .collect(Collectors.toMap(kafka::name, topic -> NewPartitions.increaseTo(3))))
+                    .all()
+                    .get();
+            eventually(() -> assertThat(topics().assertInSync().keys())
+                    .filteredOn(key -> key.contains("Node:r"))
+                    .containsExactlyInAnyOrderElementsOf(Stream.of("r1", "r2", "r3", "r4")
+                            .map(name -> "%s Node:%s:%2$s".formatted(Topic.NODES.partitionFor(name, 3), name))
+                            .toList()));
         }
     }
 
     @Test
     void withdrawsItsWordWhileCutOffAndFindsWhatItMissed() {
         TcpProxy proxy = bed.closing(TcpProxy.to(bed.plane().port()));
-        settings = settings.with(KubeSettings.KUBECONFIG, bed.kubeconfigThrough(proxy).toString());
+        settings = settings.with(
+                KubeSettings.KUBECONFIG, bed.kubeconfigThrough(proxy).toString());
         cluster.apply(node("missed"));
         TrimtabApplication watcher = startWatcher();
 
@@ -199,11 +230,17 @@ class WatcherTest {
                 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
                 """);
         cluster.apply(clusterRoleBinding("no-quotas", "no-quotas", "system:serviceaccount:default:no-quotas"));
-        settings = settings.with(KubeSettings.KUBECONFIG, bed.plane().serviceAccountKubeconfig("default", "no-quotas").toString());
+        settings = settings.with(
+                KubeSettings.KUBECONFIG,
+                bed.plane().serviceAccountKubeconfig("default", "no-quotas").toString());
 
         TrimtabApplication watcher = bed.closing(start());
 
-        eventually(() -> assertThat(topics().unsynced()).containsOnlyKeys("Quota").extractingByKey("Quota").asString().startsWith("Not allowed to list resourcequotas (403)"));
+        eventually(() -> assertThat(topics().unsynced())
+                .containsOnlyKeys("Quota")
+                .extractingByKey("Quota")
+                .asString()
+                .startsWith("Not allowed to list resourcequotas (403)"));
         eventually(() -> assertThat(watcher.problems()).isEmpty());
         try (KubeClient limited = KubeSettings.connect(settings)) {
             assertThat(ClusterReader.read(limited, settings).unread()).containsOnlyKeys(Kinds.QUOTA);
@@ -217,7 +254,9 @@ class WatcherTest {
         StateTopics.write(new KafkaSettings(settings), new Partition(Topic.CLUSTER, 0), "Source::watcher", other);
         List<String> before = topics().history();
 
-        assertThatThrownBy(this::start).isInstanceOf(BadInputException.class).hasMessageContainingAll("another-uid", "trimtab.kafka.topic-prefix");
+        assertThatThrownBy(this::start)
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("another-uid", "trimtab.kafka.topic-prefix");
         assertThat(added(before)).isEmpty();
     }
 
@@ -249,7 +288,11 @@ class WatcherTest {
     }
 
     private String leaseHolder() {
-        return cluster.kube().object(ApiResource.LEASES, "default", prefix.replace('.', '-') + "watcher").get().at("/spec/holderIdentity").asString("");
+        return cluster.kube()
+                .object(ApiResource.LEASES, "default", prefix.replace('.', '-') + "watcher")
+                .get()
+                .at("/spec/holderIdentity")
+                .asString("");
     }
 
     /** A topic or record that is not there yet is no failure. */

@@ -48,17 +48,25 @@ class AgreementWithKubeletTest {
 
     /** Memory never spans cells here: no report shows what that closes to later pods. */
     @Property(seed = "20260301", tries = 150)
-    void theGatePlacesExactlyWhatTheKubeletAdmits(@ForAll("hardware") Hardware hardware, @ForAll("narrowMemory") List<Arrival> arrivals, @ForAll boolean fingerprints) {
+    void theGatePlacesExactlyWhatTheKubeletAdmits(
+            @ForAll("hardware") Hardware hardware,
+            @ForAll("narrowMemory") List<Arrival> arrivals,
+            @ForAll boolean fingerprints) {
         ObjectNode node = roomyNode(hardware);
         var kubelet = new Machine(node);
-        var rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 1).put(PROJECTOR.node(node), report(kubelet, fingerprints)).start(1);
+        var rig = new Rig<>(TopologyService.from(Settings.DEFAULTS), Settings.DEFAULTS, 1)
+                .put(PROJECTOR.node(node), report(kubelet, fingerprints))
+                .start(1);
         var unseen = new ArrayList<Pod>();
         for (int i = 0; i < arrivals.size(); i++) {
             Arrival arrival = arrivals.get(i);
             Pod gated = PROJECTOR.pod(manifest(i, arrival).gated().json());
-            Optional<Command.PlacePod> placed = rig.put(gated).takeOrders().stream().map(order -> (Command.PlacePod) order.action().command()).findFirst();
+            Optional<Command.PlacePod> placed = rig.put(gated).takeOrders().stream()
+                    .map(order -> (Command.PlacePod) order.action().command())
+                    .findFirst();
 
-            boolean admitted = !kubelet.see(new PodView(manifest(i, arrival).json())).rejected();
+            boolean admitted =
+                    !kubelet.see(new PodView(manifest(i, arrival).json())).rejected();
 
             assertThat(placed.isPresent()).as("pod %d is placed", i).isEqualTo(admitted);
             Statistics.collect(admitted);
@@ -76,18 +84,26 @@ class AgreementWithKubeletTest {
             }
             rig.advance(Duration.ofSeconds(1));
         }
-        Statistics.coverage(outcomes -> List.of(true, false).forEach(admitted -> outcomes.check(admitted).percentage(share -> share > 20)));
+        Statistics.coverage(outcomes -> List.of(true, false)
+                .forEach(admitted -> outcomes.check(admitted).percentage(share -> share > 20)));
     }
 
     @Property(seed = "20260302", tries = 500)
-    void whateverFitsIsAdmittedToThePredictedCells(@ForAll("hardware") Hardware hardware, @ForAll("wideMemoryLast") List<Arrival> arrivals) {
+    void whateverFitsIsAdmittedToThePredictedCells(
+            @ForAll("hardware") Hardware hardware, @ForAll("wideMemoryLast") List<Arrival> arrivals) {
         ObjectNode node = roomyNode(hardware);
         var kubelet = new NumaAdmission(hardware);
         Store view = Manifests.view(List.of(PROJECTOR.node(node), report(new Machine(node), false)));
         for (int i = 0; i < arrivals.size(); i++) {
             PodManifest pod = manifest(i, arrivals.get(i));
-            if (TopologyService.from(Settings.DEFAULTS).fit(PROJECTOR.pod(pod.json()), view, Rig.START).get(0).fit() instanceof Fit.Aligned predicted) {
-                assertThat(kubelet.admit(pod.name(), PodDemand.of(pod.json()))).as("the cells of pod %d", i).contains(predicted.cells());
+            if (TopologyService.from(Settings.DEFAULTS)
+                            .fit(PROJECTOR.pod(pod.json()), view, Rig.START)
+                            .get(0)
+                            .fit()
+                    instanceof Fit.Aligned predicted) {
+                assertThat(kubelet.admit(pod.name(), PodDemand.of(pod.json())))
+                        .as("the cells of pod %d", i)
+                        .contains(predicted.cells());
                 Statistics.collect(predicted.cells().size() > 1);
                 view.put(running(pod, Rig.START.plusMillis(i)));
             }
@@ -97,24 +113,58 @@ class AgreementWithKubeletTest {
 
     @Provide
     Arbitrary<Hardware> hardware() {
-        Arbitrary<List<Integer>> cell = Combinators.combine(Arbitraries.of(4, 8, 8, 16), Arbitraries.of(0, 0, 2), Arbitraries.integers().between(0, 3)).as(List::of);
-        return Combinators.combine(Arbitraries.of(Hardware.Policy.SINGLE_NUMA_NODE, Hardware.Policy.RESTRICTED), Arbitraries.of(Hardware.Scope.class), cell.list().ofMinSize(2).ofMaxSize(4), Arbitraries.of("", ",memory=16Gi"))
-                .as((policy, scope, cells, memory) -> new Hardware(policy, scope, IntStream.range(0, cells.size())
-                        .mapToObj(i -> Hardware.Cell.of(2 * i, "cpu=%d,example.com/gpu=%d%s".formatted(cells.get(i).get(0), cells.get(i).get(2), memory)).reserving("cpu=" + cells.get(i).get(1)))
-                        .toList()));
+        Arbitrary<List<Integer>> cell = Combinators.combine(
+                        Arbitraries.of(4, 8, 8, 16),
+                        Arbitraries.of(0, 0, 2),
+                        Arbitraries.integers().between(0, 3))
+                .as(List::of);
+        return Combinators.combine(
+                        Arbitraries.of(Hardware.Policy.SINGLE_NUMA_NODE, Hardware.Policy.RESTRICTED),
+                        Arbitraries.of(Hardware.Scope.class),
+                        cell.list().ofMinSize(2).ofMaxSize(4),
+                        Arbitraries.of("", ",memory=16Gi"))
+                .as((policy, scope, cells, memory) -> new Hardware(
+                        policy,
+                        scope,
+                        IntStream.range(0, cells.size())
+                                .mapToObj(i -> Hardware.Cell.of(
+                                                2 * i,
+                                                "cpu=%d,example.com/gpu=%d%s"
+                                                        .formatted(
+                                                                cells.get(i).get(0),
+                                                                cells.get(i).get(2),
+                                                                memory))
+                                        .reserving("cpu=" + cells.get(i).get(1)))
+                                .toList()));
     }
 
     @Provide
     Arbitrary<List<Arrival>> wideMemoryLast() {
-        Arbitrary<Arrival> wide = Arbitraries.of("500m", "10").map(cpu -> new Arrival(true, List.of(new Part(PodDemand.Role.APP, cpu, 20, 0)), true, false));
-        return Combinators.combine(narrowMemory(), wide).as((narrow, last) -> Stream.concat(narrow.stream(), Stream.of(last)).toList());
+        Arbitrary<Arrival> wide = Arbitraries.of("500m", "10")
+                .map(cpu -> new Arrival(true, List.of(new Part(PodDemand.Role.APP, cpu, 20, 0)), true, false));
+        return Combinators.combine(narrowMemory(), wide)
+                .as((narrow, last) ->
+                        Stream.concat(narrow.stream(), Stream.of(last)).toList());
     }
 
     @Provide
     Arbitrary<List<Arrival>> narrowMemory() {
         Arbitrary<Boolean> either = Arbitraries.of(true, false);
-        Arbitrary<Part> part = Combinators.combine(Arbitraries.of(PodDemand.Role.class), Arbitraries.of("500m", "1", "1", "2", "3", "6", "10"), Arbitraries.of(1, 2, 4), Arbitraries.of(0, 0, 0, 0, 1, 2)).as(Part::new);
-        return Combinators.combine(Arbitraries.of(true, true, true, false), part.list().ofMinSize(1).ofMaxSize(4), either, either).as(Arrival::new).list().ofMinSize(3).ofMaxSize(12);
+        Arbitrary<Part> part = Combinators.combine(
+                        Arbitraries.of(PodDemand.Role.class),
+                        Arbitraries.of("500m", "1", "1", "2", "3", "6", "10"),
+                        Arbitraries.of(1, 2, 4),
+                        Arbitraries.of(0, 0, 0, 0, 1, 2))
+                .as(Part::new);
+        return Combinators.combine(
+                        Arbitraries.of(true, true, true, false),
+                        part.list().ofMinSize(1).ofMaxSize(4),
+                        either,
+                        either)
+                .as(Arrival::new)
+                .list()
+                .ofMinSize(3)
+                .ofMaxSize(12);
     }
 
     /** The first part is the pod's own app container. */
@@ -139,14 +189,26 @@ class AgreementWithKubeletTest {
 
     /** Its totals never decide. */
     private static ObjectNode roomyNode(Hardware hardware) {
-        return node("n1").numa(hardware).allocatable("cpu=1000,memory=1Pi,example.com/gpu=1000").set("/metadata/uid", "n1").json();
+        return node("n1")
+                .numa(hardware)
+                .allocatable("cpu=1000,memory=1Pi,example.com/gpu=1000")
+                .set("/metadata/uid", "n1")
+                .json();
     }
 
     private static Pod running(PodManifest pod, Instant placedAt) {
-        return PROJECTOR.pod(pod.onNode("n1").annotation(Placed.AT, Placed.time(placedAt)).set("/status", Map.of("phase", "Running", "startTime", placedAt.toString())).json());
+        return PROJECTOR.pod(pod.onNode("n1")
+                .annotation(Placed.AT, Placed.time(placedAt))
+                .set("/status", Map.of("phase", "Running", "startTime", placedAt.toString()))
+                .json());
     }
 
     private static Stored report(Machine kubelet, boolean fingerprint) {
-        return PROJECTOR.project("topology.node.k8s.io", "NodeResourceTopology", kubelet.report(fingerprint).orElseThrow()).orElseThrow();
+        return PROJECTOR
+                .project(
+                        "topology.node.k8s.io",
+                        "NodeResourceTopology",
+                        kubelet.report(fingerprint).orElseThrow())
+                .orElseThrow();
     }
 }

@@ -50,7 +50,11 @@ final class Lane {
         /** This replica has gained partitions of the lane. */
         default void gained() {}
 
-        /** @param stillOurs turns false when the orders have become another replica's to serve */
+        /**
+         * Completes once the batch's outcomes are stored.
+         *
+         * @param stillOurs turns false when the orders have become another replica's to serve
+         */
         CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs);
     }
 

@@ -79,7 +79,11 @@ public final class Disruptions {
         return batch.stream().sorted(URGENCY).toList();
     }
 
-    /** @throws IntentLog.Lost with nothing written: the order must be delivered again */
+    /**
+     * Serves one order.
+     *
+     * @throws IntentLog.Lost with nothing written: the order must be delivered again
+     */
     public Outcome apply(Order order) {
         if (!inCharge) {
             throw new IntentLog.Lost("this replica has not taken the intents over", null);

@@ -41,7 +41,11 @@ public record Intent(
         DROPPED
     }
 
-    /** @param fullAt when the bucket is full again, if nothing else draws on it */
+    /**
+     * One draw on a bucket.
+     *
+     * @param fullAt when the bucket is full again, if nothing else draws on it
+     */
     public record Token(String bucket, @Nullable String ticket, Instant drawnAt, Instant fullAt) {}
 
     public Message toMessage() {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** What a look at the cluster leaves to do for an order. */
 sealed interface Step {
     /**
+     * The order may go ahead.
+     *
      * @param pod the target, where that is a pod
      * @param writes the first carries the action out; any other only records that
      */

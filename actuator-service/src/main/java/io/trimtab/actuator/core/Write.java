@@ -13,16 +13,28 @@ import java.util.Map;
 public sealed interface Write {
     record CreateCnr(Node node) implements Write {}
 
-    /** @param holder a Node or a CNR, whose other taints stay as they are */
+    /**
+     * Adds and removes taints.
+     *
+     * @param holder a Node or a CNR, whose other taints stay as they are
+     */
     record Taints(Live<?> holder, List<Taint> add, List<Taint> remove) implements Write {}
 
     record Labels(Live<Node> node, Map<String, String> set, List<String> remove, List<String> removeAnnotations)
             implements Write {}
 
-    /** @param rehearsal only asks whether the eviction would be allowed */
+    /**
+     * Calls the Eviction API.
+     *
+     * @param rehearsal only asks whether the eviction would be allowed
+     */
     record Evict(Pod pod, boolean rehearsal) implements Write {}
 
-    /** @param changes by container, only the values that differ from its spec */
+    /**
+     * Patches the resize subresource.
+     *
+     * @param changes by container, only the values that differ from its spec
+     */
     record Resize(Live<Pod> pod, Map<String, Resources> changes) implements Write {}
 
     record Annotate(Pod pod, Map<String, String> set, List<String> remove) implements Write {}

@@ -76,7 +76,7 @@ final class BurstBenchmark {
                 return counts.running() + counts.rejected() + counts.waiting() == Burst.PODS;
             });
             report.atMost(what + ": 80 pods running", Report.seconds(taken), TARGET_SECONDS, "s");
-            report.atMost("  rejected by a kubelet", burst.counts().rejected(), 0, "");
+            report.atMost("  rejected by a kubelet", (double) burst.counts().rejected(), 0, "");
         }
     }
 

@@ -95,7 +95,7 @@ final class Templates {
         ArrayNode managers = object.withObjectProperty("metadata").putArray("managedFields");
         for (ObjectNode part : List.of(written, object.deepCopy().retain("status"))) {
             managers.addObject()
-                    .put("manager", part == written ? "kube-controller-manager" : "kubelet")
+                    .put("manager", part.equals(written) ? "kube-controller-manager" : "kubelet")
                     .put("operation", "Update")
                     .put("apiVersion", object.path("apiVersion").asString())
                     .put("time", "2026-01-01T00:00:00Z")

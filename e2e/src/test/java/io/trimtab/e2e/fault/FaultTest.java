@@ -132,11 +132,8 @@ class FaultTest {
 
     @Test
     @Tag(LONG)
+    @Order(0) // First, while none of the budget is spent.
     void theBudgetHoldsThroughTheDeathOfALoneActuator() {
-        int spent = evictionsSince(Instant.now().minusSeconds(60)).size();
-        throughout(
-                Duration.ofSeconds(spent == 0 ? 0 : 61),
-                () -> assertThat(witness.violations()).isEmpty());
         String tight = Safety.MAX_DISRUPTIONS_PER_MINUTE.key() + "=4";
         replace("actuator", tight);
         Instant start = Instant.now();

@@ -66,6 +66,7 @@ final class Installation implements AutoCloseable {
         settings.put(KubeSettings.KUBECONFIG.key(), bed.kubeconfigThrough(proxy).toString());
         settings.put(KafkaSettings.BOOTSTRAP_SERVERS.key(), "127.0.0.1:" + brokerPort);
         settings.put(KafkaSettings.PARTITIONS.key(), Integer.toString(SHARDS));
+        settings.put("trimtab.updater.eviction-tolerance", Rollout.TOLERANCE);
         settings.put("trimtab.health.unhealthy-period", "2s");
         settings.put("trimtab.health.taint-qps", "1");
         settings.put("trimtab.health.evict-qps", "1");

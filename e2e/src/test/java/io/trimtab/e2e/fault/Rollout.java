@@ -32,11 +32,14 @@ final class Rollout {
     static final String FAILING_NODE = "n1";
     static final String KEPT_LABEL = "trimtab.io/numa-cells";
 
+    /** Lets 4 of web's 7 pods be down, and 2 of db's 3, where its PodDisruptionBudget allows only 1. */
+    static final String TOLERANCE = "0.7";
+
     private static final String SHOP = "shop";
     private static final WorkloadManifest WEB =
-            deployment(SHOP, "web").replicas(6).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "1500");
+            deployment(SHOP, "web").replicas(7).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "1500");
     private static final WorkloadManifest DB =
-            statefulSet(SHOP, "db").replicas(4).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "500");
+            statefulSet(SHOP, "db").replicas(3).requests("cpu=100m").cue(Cue.READY_AFTER_MS, "500");
     private static final int PODS = 10;
 
     private final TestBed bed;
@@ -49,7 +52,7 @@ final class Rollout {
         this.cluster = bed.cluster();
         bed.vpaAdmission();
         NODES.forEach(name -> cluster.apply(node(name)));
-        cluster.apply(daemonSet("agents", "katalyst-agent").toleratesAll(), WEB, DB, pdb(DB, 3));
+        cluster.apply(daemonSet("agents", "katalyst-agent").toleratesAll(), WEB, DB, pdb(DB, 2));
         cluster.awaitReady("agents", "", NODES.size());
         cluster.awaitReady(SHOP, "", PODS);
     }
@@ -69,7 +72,7 @@ final class Rollout {
 
     void watchedBy(Witness witness) {
         witness.neverFewerReady(SHOP, "web", 3);
-        witness.neverFewerReady(SHOP, "db", 3);
+        witness.neverFewerReady(SHOP, "db", 2);
         witness.always(
                 ApiResource.NODES,
                 "lost a label",

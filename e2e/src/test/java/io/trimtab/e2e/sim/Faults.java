@@ -47,7 +47,7 @@ final class Faults {
         maybe(
                 0.010,
                 "the watch stalls",
-                () -> sim.watcher.stall(dice.seconds(1, WatcherActor.LONGEST_UNNOTICED_STALL.toSeconds() - 2)));
+                () -> sim.watcher.stall(dice.seconds(1, WatcherActor.LONGEST_UNNOTICED_STALL.toSeconds() - 2.0)));
         maybe(
                 0.003,
                 "the API server is down",

@@ -134,17 +134,17 @@ class FaultTest {
     @Tag(LONG)
     @Order(0) // First, while none of the budget is spent.
     void theBudgetHoldsThroughTheDeathOfALoneActuator() {
-        String tight = Safety.MAX_DISRUPTIONS_PER_MINUTE.key() + "=4";
+        String tight = Safety.MAX_DISRUPTIONS_PER_MINUTE.key() + "=9";
         replace("actuator", tight);
         Instant start = Instant.now();
         rollout.begin();
-        eventually(() -> assertThat(evictionsSince(start)).hasSize(4));
+        eventually(() -> assertThat(evictionsSince(start)).hasSize(9));
 
         replace("actuator", tight);
 
         throughout(
                 Duration.ofSeconds(10),
-                () -> assertThat(mostEvictionsInAMinuteSince(start)).isEqualTo(4));
+                () -> assertThat(mostEvictionsInAMinuteSince(start)).isEqualTo(9));
         replace("actuator");
     }
 

@@ -22,8 +22,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Serves the bindings lane. The order in which a kubelet admits pods decides their cells, and the scheduler does not keep
- * the order in which gates were lifted: so each node's next pod waits until the previous one is bound. No thread waits.
+ * Serves the bindings lane. A pod's cells depend on which pods its kubelet admitted before it, and ungated pods may
+ * be bound in any order: so each node's next pod waits until the previous one is bound. No thread waits.
  */
 final class BindingServer implements Lane.Server {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);

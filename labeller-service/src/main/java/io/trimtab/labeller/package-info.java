@@ -1,2 +1,2 @@
-/** Keeps each Node's labels in step with its agent's facts. What is not known is left as it is. */
+/** Keeps each Node's labels in step with its agent's facts. A gap in the facts changes no label. */
 package io.trimtab.labeller;

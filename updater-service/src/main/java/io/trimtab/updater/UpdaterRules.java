@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 
 /** Decides one VPA at a time. A key is the VPA's {@code namespace/name}. */
 final class UpdaterRules implements Rules {
-    /** An eviction stays spent until its pod is seen leaving. This only keeps a lost one from blocking its group for ever. */
+    /** An eviction counts until the view shows it. This bound keeps a lost one from blocking its group for ever. */
     private static final Duration EVICTION_SHOWS_WITHIN = Duration.ofHours(1);
 
     private final Config config;

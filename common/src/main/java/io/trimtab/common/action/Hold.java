@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a service would have acted on, and the rule that stopped it.
+ * Why a service leaves alone an object that calls for action.
  *
  * @param message has the figures, but none that changes with the clock: a hold is written again whenever it changes
  * @param until when it ends by itself, if it does

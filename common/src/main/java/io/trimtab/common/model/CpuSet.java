@@ -60,7 +60,7 @@ public final class CpuSet {
         return cpus.hashCode();
     }
 
-    /** Ascending, with each run of two or more as a range. */
+    /** The kernel's list format, as in {@code 0-1,4}. */
     @Override
     public String toString() {
         var list = new StringJoiner(",");

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A node's NUMA cells and its kubelet's policy, from an NRT or a CNR.
  *
  * @param cells by ascending id
- * @param fingerprint names the pods that the report has counted
+ * @param fingerprint a hash of the pods that these figures already include
  * @param exclusiveOnly whether the fingerprint covers only pods with exclusive resources
  * @param consumers the {@link Pod#id()} of each pod that a CNR lists an allocation for
  */

@@ -4,7 +4,7 @@ import io.trimtab.common.decide.Tally;
 import java.math.BigDecimal;
 import java.time.Duration;
 
-/** Many agents down at once suggests a bad rollout or a control-plane fault, which moving pods makes worse. */
+/** Stops health when an outage is widespread: the nodes are then unlikely to be the cause, and evictions add harm. */
 public final class Breaker {
     /** The status figures in which health tells the console its thresholds. */
     public static final String TAINT_THRESHOLD_FIGURE = "taintThreshold";

@@ -26,7 +26,7 @@ public final class OwnedLabels {
         return key.startsWith(RETIRED_ANNOTATIONS);
     }
 
-    /** Whether an owned label may be written. The API server refuses a whole patch for one that may not. */
+    /** Whether an owned label may be written. A single invalid label would fail every other in its patch. */
     public static boolean isValid(String key, String value) {
         return NAME.matcher(key.substring(key.indexOf('/') + 1)).matches()
                 && NAME.matcher(value).matches();

@@ -34,7 +34,7 @@ public record Explanation(
     public static final String PATH = "/api/v1/explain/";
 
     /**
-     * Something that a service would have acted on, and the rule that stops it.
+     * Why a service is leaving an object alone.
      *
      * @param until when it ends by itself, if it does
      */

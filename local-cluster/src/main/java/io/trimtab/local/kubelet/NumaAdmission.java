@@ -57,8 +57,8 @@ public final class NumaAdmission {
     /**
      * Admits a pod that is not admitted yet.
      *
-     * @return the ids of the cells chosen for the pod, or for its app containers and sidecars; empty when the pod is
-     *     rejected, in which case it holds nothing
+     * @return the ids of the pod's cells, in container scope those of its long-running containers; empty when
+     *     the pod is rejected, in which case it holds nothing
      */
     public Optional<List<Integer>> admit(String uid, PodDemand pod) {
         var grant = new Grant(new Ledger(size), new Ledger(size), new TreeSet<>());

@@ -1,2 +1,2 @@
-/** Reads a host's facts from its files. An input that is missing or unusable leaves its fields out, and is never an error. */
+/** Reads a host's facts from its files. A file that cannot be used costs only the facts that it would give. */
 package io.trimtab.agent.facts;

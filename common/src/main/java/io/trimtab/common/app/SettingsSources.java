@@ -71,7 +71,7 @@ public final class SettingsSources {
         variables.forEach((name, value) -> {
             if (OUR_VARIABLE.matcher(name).matches()
                     && !SERVICE_LINK.matcher(name + "=" + value).matches()) {
-                values.put(name.toLowerCase(Locale.ROOT).replace('_', '.'), String.valueOf(value));
+                values.put(name, String.valueOf(value));
             }
         });
         return values;

@@ -25,14 +25,14 @@ public final class Safety {
             "trimtab.safety.opt-out-annotations",
             "trimtab.io/do-not-disrupt=true,karpenter.sh/do-not-disrupt=true,cluster-autoscaler.kubernetes.io/safe-to-evict=false",
             Values::pairs,
-            "The updater does not disrupt a pod that has one of these, or whose Namespace has.");
+            "Any of these, on a pod or its Namespace, keeps the updater from evicting or restarting the pod.");
     public static final Setting<Duration> ACTION_TTL = new Setting<>(
             "trimtab.safety.action-ttl", "60s", Values::positiveDuration, "An older action is not applied.");
     public static final Setting<Duration> MAX_STALENESS = new Setting<>(
             "trimtab.safety.max-staleness",
             "30s",
             Values::positiveDuration,
-            "With an older sync marker a service decides nothing and is not ready.");
+            "The oldest that the watcher's sync markers may be before a service stops deciding.");
 
     public static final List<Setting<?>> SETTINGS =
             List.of(NAMESPACE, DRY_RUN, MAX_DISRUPTIONS_PER_MINUTE, OPT_OUT_ANNOTATIONS, ACTION_TTL, MAX_STALENESS);

@@ -29,7 +29,7 @@ public record Setting<T>(String key, String defaultValue, Function<String, T> pa
         }
         String ending = key.substring(star + 1);
         for (int dot = rest.indexOf('.'); dot > 0; dot = rest.indexOf('.', dot + 1)) {
-            if (Settings.relaxed(rest.substring(dot)).equals(Settings.relaxed(ending))) {
+            if (Given.letters(rest.substring(dot)).equals(Given.letters(ending))) {
                 return Optional.of(rest.substring(0, dot));
             }
         }

@@ -1,30 +1,28 @@
 package io.trimtab.common.settings;
 
 import io.trimtab.common.BadInputException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The values that the user gave. Keys compare as Spring's do, without case or punctuation, so {@code dry-run},
- * {@code dryRun} and {@code TRIMTAB_SAFETY_DRY_RUN} name the same one. Spring's Binder is not used: it drops characters
- * from map keys, and cannot name the nearest known key.
+ * The values that the user gave. Spring's Binder is not used: it drops characters from map keys, and cannot name the
+ * nearest known key.
  */
 public final class Settings {
-    public static final Settings DEFAULTS = new Settings(Map.of());
+    public static final Settings DEFAULTS = new Settings(List.of());
 
-    private static final Pattern PUNCTUATION = Pattern.compile("[-_.]");
+    /** The strongest first. */
+    private final List<Given> given;
 
-    /** By relaxed key. */
-    private final Map<String, Map.Entry<String, String>> given;
-
-    private Settings(Map<String, Map.Entry<String, String>> given) {
+    private Settings(List<Given> given) {
         this.given = given;
     }
 
@@ -34,8 +32,8 @@ public final class Settings {
 
     /** These settings, overridden by those values. */
     public Settings with(Map<String, String> values) {
-        var merged = new TreeMap<>(given);
-        values.forEach((key, value) -> merged.put(relaxed(key), Map.entry(key, value.strip())));
+        var merged = new ArrayList<>(given);
+        values.forEach((key, value) -> merged.add(0, new Given(key, value.strip())));
         return new Settings(merged);
     }
 
@@ -44,22 +42,21 @@ public final class Settings {
     }
 
     public <T> T get(Setting<T> setting) {
-        Map.Entry<String, String> entry = given.get(relaxed(setting.key()));
         try {
-            return setting.parser().apply(entry == null ? setting.defaultValue() : entry.getValue());
+            return setting.parser().apply(find(setting).map(Given::value).orElse(setting.defaultValue()));
         } catch (IllegalArgumentException invalid) {
             throw new BadInputException(setting.key() + ": " + invalid.getMessage(), invalid);
         }
     }
 
     public boolean has(Setting<?> setting) {
-        return given.containsKey(relaxed(setting.key()));
+        return find(setting).isPresent();
     }
 
     /** The names that a setting's wildcard has been given. */
     public SortedSet<String> names(Setting<?> wildcard) {
-        return given.values().stream()
-                .flatMap(entry -> wildcard.nameIn(entry.getKey()).stream())
+        return given.stream()
+                .flatMap(entry -> wildcard.nameIn(entry.dottedKey()).stream())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
@@ -69,30 +66,30 @@ public final class Settings {
      * @param othersSections sections such as {@code updater} that this process leaves to another to check
      */
     public void check(Collection<Setting<?>> known, Collection<String> othersSections) {
-        var unknown = new TreeMap<>(given);
+        var unknown = new ArrayList<>(given);
         for (Setting<?> setting : known) {
             List<? extends Setting<?>> concrete = setting.key().contains("*")
                     ? names(setting).stream().map(setting::named).toList()
                     : List.of(setting);
             for (Setting<?> each : concrete) {
-                if (unknown.remove(relaxed(each.key())) != null) {
+                if (unknown.removeIf(entry -> entry.isFor(each.key()))) {
                     get(each);
                 }
             }
         }
-        unknown.keySet()
-                .removeIf(key -> othersSections.stream().anyMatch(section -> key.startsWith("trimtab" + section)));
+        unknown.removeIf(entry -> othersSections.stream().anyMatch(entry::isIn));
         if (!unknown.isEmpty()) {
-            String key = unknown.firstEntry().getValue().getKey();
+            Given first = Collections.min(unknown, Comparator.comparing(Given::key));
             throw new BadInputException("unknown setting %s; the nearest known one is %s"
                     .formatted(
-                            key,
+                            first.key(),
                             Spelling.nearest(
-                                    key, known.stream().map(Setting::key).toList())));
+                                    first.dottedKey(),
+                                    known.stream().map(Setting::key).toList())));
         }
     }
 
-    static String relaxed(String key) {
-        return PUNCTUATION.matcher(key).replaceAll("").toLowerCase(Locale.ROOT);
+    private Optional<Given> find(Setting<?> setting) {
+        return given.stream().filter(entry -> entry.isFor(setting.key())).findFirst();
     }
 }

@@ -11,7 +11,7 @@ public final class Spelling {
     public static String nearest(String typed, List<String> known) {
         return known.stream()
                 .map(key -> withNameFrom(typed, key))
-                .min(Comparator.comparingInt(key -> editDistance(Settings.relaxed(typed), Settings.relaxed(key))))
+                .min(Comparator.comparingInt(key -> editDistance(Given.letters(typed), Given.letters(key))))
                 .orElse("");
     }
 

@@ -25,6 +25,13 @@ class SettingsTest {
     }
 
     @Test
+    void aNameAndAKeyAreNotRunTogether() {
+        var settings = Settings.of(Map.of("trimtab.health.agents.csi-grace.period", "5s"));
+
+        assertThat(settings.has(PERIOD.named("csi"))).isFalse();
+    }
+
+    @Test
     void readsVariablesButNotThoseThatTheKubeletSetsForServices() {
         var settings = Settings.of(SettingsSources.ofVariables(Map.of(
                 "TRIMTAB_SAFETY_DRY_RUN",

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Since when an agent has been down on a node. It is kept through replaced pods, restarts and rebalances; if it is lost,
  * the pods' own times take over, and a missing agent's grace period starts afresh.
  *
- * @param transitions the last {@code Ready} transition of each of the agent's pods that has one to false, by pod id
+ * @param transitions the last {@code Ready} transition of each of the agent's pods that has one to false, by pod id, with
+ *     a question mark where the status is {@code Unknown}
  */
 record Outage(String node, String nodeUid, String agent, Instant since, Map<String, Instant> transitions)
         implements Memo {
@@ -32,7 +33,7 @@ record Outage(String node, String nodeUid, String agent, Instant since, Map<Stri
         for (Pod pod : pods) {
             Condition ready = pod.ready();
             if (ready != null && !ready.holds() && ready.since() != null) {
-                transitions.put(pod.id(), ready.since());
+                transitions.put(Condition.UNKNOWN.equals(ready.reason()) ? pod.id() + "?" : pod.id(), ready.since());
             }
         }
         if (earlier != null && !earlier.wasInterrupted(transitions)) {
@@ -55,7 +56,7 @@ record Outage(String node, String nodeUid, String agent, Instant since, Map<Stri
         return node;
     }
 
-    /** A pod whose condition has changed again was ready in between, even if no replica saw it. */
+    /** A pod that has come to the same status again was ready in between, even if no replica saw it. */
     private boolean wasInterrupted(Map<String, Instant> now) {
         return now.entrySet().stream()
                 .anyMatch(pod -> !pod.getValue().equals(transitions.getOrDefault(pod.getKey(), pod.getValue())));

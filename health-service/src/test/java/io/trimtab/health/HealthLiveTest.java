@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.trimtab.common.action.Hold;
 import io.trimtab.common.bus.Shards;
+import io.trimtab.common.model.Pod;
 import io.trimtab.common.rules.Breaker;
 import io.trimtab.common.settings.Settings;
+import io.trimtab.testing.Manifests;
 import io.trimtab.testing.Rig;
 import java.time.Duration;
 import java.util.List;
@@ -41,6 +43,20 @@ class HealthLiveTest {
 
         assertThat(sent()).isEmpty();
         assertThat(rig.holds()).extracting(Hold::until).containsExactly(Rig.START.plus(Duration.ofMinutes(10)));
+    }
+
+    @Test
+    void readinessThatTurnsFromFalseToUnknownKeepsItsClock() {
+        Pod unknown = Manifests.object(Pod.class, """
+                kind: Pod
+                metadata: {namespace: agents, name: agent-n1, uid: u, labels: {app: katalyst-agent}}
+                spec: {nodeName: n1}
+                status: {conditions: [{type: Ready, status: Unknown, lastTransitionTime: '%s'}]}
+                """.formatted(Rig.START));
+
+        rig.start(1).put(agent("n1", false, "9m")).put(unknown).advance(Duration.ofSeconds(61));
+
+        assertThat(sent()).containsExactly("TaintCnr n1");
     }
 
     @Test

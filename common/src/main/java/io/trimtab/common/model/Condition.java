@@ -12,4 +12,7 @@ public record Condition(
         boolean holds,
         @Nullable Instant since,
         @Nullable String reason,
-        @Nullable String message) {}
+        @Nullable String message) {
+    /** The reason of a {@code Ready} condition whose status is that. */
+    public static final String UNKNOWN = "Unknown";
+}

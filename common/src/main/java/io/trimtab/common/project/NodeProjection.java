@@ -6,9 +6,11 @@ import io.trimtab.common.model.Node;
 import io.trimtab.common.model.NodeFacts;
 import io.trimtab.common.model.Nrt;
 import io.trimtab.common.model.Taint;
+import java.time.Instant;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 final class NodeProjection {
     private NodeProjection() {}
@@ -41,6 +43,11 @@ final class NodeProjection {
         Field spec = facts.at("spec");
         try {
             JsonNode json = spec.isPresent() ? spec.json() : Json.MAPPER.createObjectNode();
+            Instant observedAt = spec.at("observedAt").time();
+            if (observedAt != null && json instanceof ObjectNode object) {
+                // Jackson reads fewer forms of a time than the other fields take.
+                object.put("observedAt", observedAt.toString());
+            }
             return new NodeFacts(Metadata.name(facts), Json.MAPPER.treeToValue(json, NodeFacts.Spec.class));
         } catch (JacksonException mismatch) {
             Field place = spec;

@@ -42,13 +42,13 @@ final class PodProjection {
                 whileTrue(conditions.find("type", "PodResizeInProgress")));
     }
 
-    /** Without its reason and message, which change with each container and which no rule reads. */
+    /** Without its own reason and message, which change with each container and which no rule reads. */
     private static @Nullable Condition readiness(Field ready) {
         return ready.isPresent()
                 ? new Condition(
                         ready.at("status").isTrue(),
                         ready.at("lastTransitionTime").time(),
-                        null,
+                        ready.at("status").is(Condition.UNKNOWN) ? Condition.UNKNOWN : null,
                         null)
                 : null;
     }

@@ -7,7 +7,7 @@ spec:
   authorization:
     type: simple
     acls:
-      - {resource: {type: topic, name: trimtab., patternType: prefix}, operations: [Describe, DescribeConfigs, Read, Create]}
+      - {resource: {type: topic, name: trimtab., patternType: prefix}, operations: [Describe, DescribeConfigs, Read, Create, Alter, AlterConfigs]}
       - {resource: {type: topic, name: trimtab.nodes}, operations: [Write]}
       - {resource: {type: topic, name: trimtab.pods}, operations: [Write]}
       - {resource: {type: topic, name: trimtab.cnrs}, operations: [Write]}

@@ -10,6 +10,7 @@ import io.trimtab.common.bus.Message;
 import io.trimtab.common.bus.Topic;
 import io.trimtab.common.bus.UnreadableException;
 import io.trimtab.common.kafka.Bus;
+import io.trimtab.common.kafka.StopOnGroupError;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -95,6 +96,7 @@ final class Lane {
         consumer.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH);
         container = new KafkaMessageListenerContainer<>(new DefaultKafkaConsumerFactory<>(consumer), properties);
         container.setBeanName(group);
+        container.setCommonErrorHandler(new StopOnGroupError(group));
     }
 
     void start() {

@@ -20,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Topics in memory, for tests of logic. Wiring is tested against real Kafka. */
@@ -100,6 +101,11 @@ public final class MemoryBus {
                 opened.put(partition, end(partition));
             }
             return opened;
+        }
+
+        @Override
+        public Map<Partition, Long> ends(Set<Partition> partitions) {
+            return partitions.stream().collect(Collectors.toMap(partition -> partition, MemoryBus.this::end));
         }
 
         @Override

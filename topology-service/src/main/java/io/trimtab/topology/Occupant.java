@@ -28,6 +28,19 @@ record Occupant(Pod pod, @Nullable Instant claimedAt) {
                 : pod.annotations().get(Placed.ON);
     }
 
+    /** Most changes to a pod are to its conditions, and leave its node's cells and totals as they were. */
+    static boolean takesSameRoom(Pod before, Pod after) {
+        return before.phase().equals(after.phase())
+                && Objects.equals(before.nodeName(), after.nodeName())
+                && Objects.equals(before.started(), after.started())
+                && Objects.equals(before.scheduled(), after.scheduled())
+                && before.containers().equals(after.containers())
+                && before.initContainers().equals(after.initContainers())
+                && before.scheduling().equals(after.scheduling())
+                && before.labels().equals(after.labels())
+                && before.annotations().equals(after.annotations());
+    }
+
     /** In the order in which the kubelet admits them. */
     static List<Occupant> inOrder(Collection<Occupant> occupants) {
         record Ranked(Occupant occupant, boolean unbound, Instant arrival, String name) {}

@@ -44,7 +44,7 @@ record TopologyConfig(
             "trimtab.topology.bind-timeout",
             "1m",
             Values::positiveDuration,
-            "How long a pod may stay unbound once its gate is lifted.");
+            "The time that the scheduler gets to bind a pod that the gate has placed.");
     static final List<Setting<?>> SETTINGS = List.of(
             STRATEGY, WEIGHTS, NumaFilter.UNALIGNED_NODES, RESERVATION_TIMEOUT, BIND_TIMEOUT, Reclaimed.ANNOTATIONS);
 

@@ -118,6 +118,9 @@ public final class TopologyRules implements Rules {
             context.wake(object.id());
         } else if (object instanceof Namespace) {
             namespaceChanged(object.id());
+        } else if (change.after() instanceof Leader leader && !ownUrl.get().equals(Optional.of(leader.url()))) {
+            // A leader that is cut off from its consumer group learns of its successor only here.
+            context.resign();
         } else if (object instanceof Unknown unknown) {
             unknownChanged(unknown);
         }
@@ -200,9 +203,10 @@ public final class TopologyRules implements Rules {
         claims.podChanged(podId, after);
         gate.podChanged(before, after);
         filteredPods.podChanged(podId, after);
+        boolean sameRoom = before != null && after != null && Occupant.takesSameRoom(before, after);
         for (Pod side : new Pod[] {before, after}) {
             String node = side == null ? null : Occupant.nodeOf(side);
-            if (node != null) {
+            if (node != null && !sameRoom) {
                 roomChanged(node);
             }
             if (side != null && (concerns(side) || view.get(Kinds.PIN, podId) != null)) {
@@ -254,6 +258,7 @@ public final class TopologyRules implements Rules {
                 .toList()) {
             if (config.filter().starlingx()) {
                 podChanged(pod.id(), pod, pod);
+                Optional.ofNullable(Occupant.nodeOf(pod)).ifPresent(this::roomChanged);
             } else {
                 context.wake(pod.id());
             }

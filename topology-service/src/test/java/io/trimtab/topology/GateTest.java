@@ -13,6 +13,7 @@ import io.trimtab.common.action.Command;
 import io.trimtab.common.action.Hold;
 import io.trimtab.common.action.Order;
 import io.trimtab.common.action.Verdict.Result;
+import io.trimtab.common.bus.Message;
 import io.trimtab.common.bus.Topic;
 import io.trimtab.common.decide.Decision;
 import io.trimtab.common.decide.Snapshot;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -66,6 +68,28 @@ class GateTest {
                                 plan.holds().stream().map(hold -> hold.reason() + " " + hold.message()))
                         .collect(Collectors.joining()))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void onlyThePlacementsTopicsFirstPartitionMakesALeader() {
+        rig.start(1).takeOrders();
+        rig.engine(0).assign(Set.of(1), rig.now());
+
+        rig.put(report("n1", "cpu=8"), gated("a", 8).build());
+
+        assertThat(rig.takeOrders()).isEmpty();
+    }
+
+    @Test
+    void aLeaderThatSeesASuccessorPlacesNothingMore() {
+        rig.start(1).takeOrders();
+        rig.bus()
+                .send(Message.of(Topic.PLACEMENTS, Leader.KIND, Leader.KEY, new Leader("http://successor")), rig.now());
+
+        rig.settle().put(report("n1", "cpu=8"), gated("a", 8).build());
+
+        assertThat(rig.takeOrders()).isEmpty();
+        assertThat(rig.engine(0).isDeposed()).isTrue();
     }
 
     @Test

@@ -25,4 +25,7 @@ public interface Context {
 
     /** Has the key decided again soon. A key of another replica's shard is passed over. */
     void wake(String key);
+
+    /** Stops deciding and has the shards shared out anew, for rules that find a rival at work on their keys. */
+    void resign();
 }

@@ -58,4 +58,7 @@ public record Snapshot(View view) implements Context {
 
     @Override
     public void wake(String key) {}
+
+    @Override
+    public void resign() {}
 }

@@ -93,15 +93,14 @@ public final class Bus implements AutoCloseable {
         try {
             TopicAdmin topics = admin == null ? new TopicAdmin(kafka) : admin;
             admin = topics;
-            Optional<Layout> found = topics.ensure();
-            if (found.isEmpty()) {
-                problem = "creating topics";
-                return RETRY_EVERY;
-            }
-            if (!found.equals(layout())) {
-                topics.check(found.get());
+            if (layout == null || !topics.layout().equals(layout())) {
+                Optional<Layout> mended = new TopicKeeper(kafka, topics).mend();
+                if (mended.isEmpty()) {
+                    problem = "creating topics";
+                    return RETRY_EVERY;
+                }
                 producers.reset();
-                layout = found.get();
+                layout = mended.get();
             }
             problem = null;
             return LOOK_EVERY;

@@ -76,6 +76,9 @@ final class Connection<R extends Rules> implements AutoCloseable {
 
     /** Reads what has come, decides what is due, and publishes the result. */
     void turn() {
+        if (locked(engine::isDeposed)) {
+            throw new BusException("another replica has taken over");
+        }
         Duration wait = locked(this::takeGrantAndGetWait);
         List<Delivery> deliveries = feed.poll(wait);
         lag = feed.lag();

@@ -172,8 +172,11 @@ public final class DeciderRunner<R extends Rules> implements SmartLifecycle, Com
         }
         try {
             Connection<R> current = connection;
-            if (current == null || !current.isCurrent()) {
+            if (current != null && !current.isCurrent()) {
                 disconnect();
+                return RETRY_AFTER;
+            }
+            if (current == null) {
                 current = new Connection<>(
                         service,
                         limits,

@@ -49,6 +49,11 @@ public final class KafkaFeed implements Feed, AutoCloseable {
     }
 
     @Override
+    public Map<Partition, Long> ends(Set<Partition> partitions) {
+        return admin.endOffsets(partitions);
+    }
+
+    @Override
     public void close(Set<Partition> partitions) {
         if (!partitions.isEmpty()) {
             partitions.forEach(partition -> assigned.remove(kafka.topicPartition(partition)));

@@ -2,6 +2,7 @@ package io.trimtab.common.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.trimtab.common.BadInputException;
 import io.trimtab.common.bus.Delivery;
 import io.trimtab.common.bus.Message;
 import io.trimtab.common.bus.Partition;
@@ -21,11 +22,16 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** How to reach Kafka, and what Trimtab's topics are called there. Needs no Spring, so the node agent uses it too. */
 public final class KafkaSettings {
@@ -86,6 +92,7 @@ public final class KafkaSettings {
         partitions = settings.get(PARTITIONS);
         replicationFactor = settings.get(REPLICATION_FACTOR);
         settings.names(PROPERTIES).forEach(name -> userProperties.put(name, settings.get(PROPERTIES.named(name))));
+        checkJaas(userProperties.get(SaslConfigs.SASL_JAAS_CONFIG));
         for (Topic topic : Topic.values()) {
             topicsByName.put(name(topic), topic);
         }
@@ -198,6 +205,18 @@ public final class KafkaSettings {
         properties.putIfAbsent(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000);
         properties.putIfAbsent(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
         return properties;
+    }
+
+    /** Kafka's own message would quote the text around the mistake, which may be part of a password. */
+    private static void checkJaas(@Nullable Object config) {
+        try {
+            if (config != null) {
+                JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(config.toString())));
+            }
+        } catch (IllegalArgumentException | KafkaException malformed) {
+            throw new BadInputException(
+                    "sasl.jaas.config is not a valid login entry; check its quotes and its final semicolon");
+        }
     }
 
     private Map<String, Object> properties(String client, Map<String, Object> own) {

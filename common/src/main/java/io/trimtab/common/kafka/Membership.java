@@ -55,6 +55,7 @@ final class Membership implements AutoCloseable {
         container = new KafkaMessageListenerContainer<>(
                 new DefaultKafkaConsumerFactory<>(kafka.groupProperties(group)), properties);
         container.setBeanName(group + "-group");
+        container.setCommonErrorHandler(new StopOnGroupError(group));
         container.start();
     }
 

@@ -37,8 +37,11 @@ public record Platform(List<String> namespaces, String labelKey, String labelVal
             "stock",
             Values.oneOf("stock", "starlingx"),
             "Which kubelet the nodes run: `stock` or `starlingx`.");
-    public static final Setting<Boolean> PIN =
-            new Setting<>("trimtab.platform.pin", "false", Values::bool, "Confine platform pods to the reserved CPUs.");
+    public static final Setting<Boolean> PIN = new Setting<>(
+            "trimtab.platform.pin",
+            "false",
+            Values::bool,
+            "Have the node agents pin each platform pod to its kubelet's `reservedSystemCPUs`.");
 
     public static final List<Setting<?>> SETTINGS =
             List.of(NAMESPACES, LABEL_KEY, LABEL_VALUE, TRUST_POD_LABELS, KUBELET, PIN);

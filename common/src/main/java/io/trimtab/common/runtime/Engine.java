@@ -90,13 +90,11 @@ public final class Engine<R extends Rules> {
 
     /** Takes over the partitions of the service's memory topic that the consumer group gave this replica. */
     public void assign(Set<Integer> partitions, Instant now) {
-        Shards shards = service.scaling() == Service.Scaling.ONE_LEADER && !partitions.isEmpty()
-                ? Shards.all(shardCount)
-                : new Shards(
-                        shardCount,
-                        partitions.stream()
-                                .filter(partition -> partition < shardCount)
-                                .collect(Collectors.toUnmodifiableSet()));
+        // A topic may have been given more partitions than are in use, and those bring no work.
+        int used = service.scaling() == Service.Scaling.ONE_LEADER ? 1 : shardCount;
+        Set<Integer> mine =
+                partitions.stream().filter(partition -> partition < used).collect(Collectors.toUnmodifiableSet());
+        Shards shards = mine.size() == used ? Shards.all(shardCount) : new Shards(shardCount, mine);
         begin(shards, now);
     }
 
@@ -160,6 +158,11 @@ public final class Engine<R extends Rules> {
         return term == null || viewProblem(now).isPresent() ? Optional.empty() : Optional.of(term.call(work, now));
     }
 
+    /** Whether the rules have found that another replica has their keys, which the consumer group has yet to tell. */
+    public boolean isDeposed() {
+        return term != null && term.hasResigned();
+    }
+
     /** However stale or partial. */
     public View view() {
         return replica.view();
@@ -208,6 +211,8 @@ public final class Engine<R extends Rules> {
             }
         });
         catchingUp.putAll(ends);
+        // What the predecessor saw before it left its memos must be seen here too, also in a view that was kept warm.
+        catchingUp.putAll(feed.ends(ofView));
         // No attempt that is still open can have an older answer.
         catchingUp.putAll(feed.open(ofOutcomes, now.minus(limits.actionTtl().multipliedBy(2))));
         open.addAll(catchingUp.keySet());
@@ -242,6 +247,9 @@ public final class Engine<R extends Rules> {
     private Optional<String> viewProblem(Instant now) {
         if (assignment == null) {
             return Optional.of("waiting for its share of the work");
+        }
+        if (isDeposed()) {
+            return Optional.of("another replica has taken over");
         }
         if (!catchingUp.isEmpty()) {
             return Optional.of("reading " + catchingUp.firstKey());

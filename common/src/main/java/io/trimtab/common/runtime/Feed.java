@@ -16,6 +16,8 @@ public interface Feed {
      */
     Map<Partition, Long> open(Set<Partition> partitions, @Nullable Instant since);
 
+    Map<Partition, Long> ends(Set<Partition> partitions);
+
     void close(Set<Partition> partitions);
 
     /** The offset of the next record. Commit markers take offsets, so the last one seen would not do. */

@@ -53,6 +53,8 @@ final class Term<R extends Rules> implements Context {
     /** When whatever is being handled arose, which is where reaction times start. */
     private Instant cause;
 
+    private boolean resigned;
+
     Term(Service<R> service, View view, Shards shards, Ledger ledger, Dispatcher dispatcher, Instant now) {
         this.service = service.name();
         this.view = view;
@@ -207,6 +209,15 @@ final class Term<R extends Rules> implements Context {
     @Override
     public List<Attempt> attempts(String key) {
         return ledger.of(key, Attempt.KIND);
+    }
+
+    @Override
+    public void resign() {
+        resigned = true;
+    }
+
+    boolean hasResigned() {
+        return resigned;
     }
 
     @Override

@@ -48,6 +48,16 @@ class MountedSecretsTest {
                 .hasMessageContaining("credentials-dir: cannot read");
     }
 
+    @Test
+    void aMalformedLoginIsRefusedWithoutQuotingIt() throws IOException {
+        Files.writeString(secret.resolve("sasl.jaas.config"), "Module required password=\"ab\"hunter2\";");
+
+        assertThatThrownBy(() -> new KafkaSettings(mounting(secret)))
+                .isInstanceOf(BadInputException.class)
+                .hasNoCause()
+                .hasMessageNotContaining("hunter2");
+    }
+
     private static Settings mounting(Path folder) {
         return Settings.DEFAULTS.with(KafkaSettings.CREDENTIALS_DIR, folder.toString());
     }

@@ -59,7 +59,8 @@ class FaultTest {
     private static final String LONG = "long";
 
     @RegisterExtension
-    static final TestBed bed = new TestBed();
+    static final TestBed bed =
+            new TestBed(options -> options.withApiServerFlags("--enable-priority-and-fairness=true"));
 
     private static Installation trimtab;
     private static Vandal vandal;
@@ -199,23 +200,7 @@ class FaultTest {
     void theApiServerThrottles() {
         rollout.begin();
         Instant start = Instant.now();
-        // The server's own fairness rules turn away all of Trimtab's requests, as it has no seats.
-        bed.cluster().applyYaml("""
-                apiVersion: flowcontrol.apiserver.k8s.io/v1
-                kind: PriorityLevelConfiguration
-                metadata: {name: throttled}
-                spec: {type: Limited, limited: {nominalConcurrencyShares: 0, borrowingLimitPercent: 0, limitResponse: {type: Reject}}}
-                ---
-                apiVersion: flowcontrol.apiserver.k8s.io/v1
-                kind: FlowSchema
-                metadata: {name: throttled}
-                spec:
-                  matchingPrecedence: 50
-                  priorityLevelConfiguration: {name: throttled}
-                  rules:
-                    - subjects: [{kind: User, user: {name: trimtab}}]
-                      resourceRules: [{verbs: ['*'], apiGroups: ['*'], resources: ['*'], namespaces: ['*'], clusterScope: true}]
-                """);
+        Throttle throttle = bed.closing(new Throttle(bed));
         eventually(() -> assertThat(trimtab.oldest("updater").status("/readyz")).isEqualTo(503));
         writesNothingFor(Duration.ofSeconds(10));
         assertThat(bed.audit().requests())
@@ -223,10 +208,7 @@ class FaultTest {
                 .as("throttled requests")
                 .hasSizeBetween(1, 200);
 
-        bed.cluster()
-                .kube()
-                .path("/apis/flowcontrol.apiserver.k8s.io/v1/flowschemas/throttled")
-                .delete();
+        throttle.close();
         recovers("API server throttling, from its end", Instant.now());
     }
 

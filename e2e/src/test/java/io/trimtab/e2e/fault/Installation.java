@@ -67,6 +67,8 @@ final class Installation implements AutoCloseable {
         settings.put(KafkaSettings.BOOTSTRAP_SERVERS.key(), "127.0.0.1:" + brokerPort);
         settings.put(KafkaSettings.PARTITIONS.key(), Integer.toString(SHARDS));
         settings.put("trimtab.updater.eviction-tolerance", Rollout.TOLERANCE);
+        // An action that was lost with its topic is decided again only once it has expired.
+        settings.put("trimtab.safety.action-ttl", "20s");
         settings.put("trimtab.health.unhealthy-period", "2s");
         settings.put("trimtab.health.taint-qps", "1");
         settings.put("trimtab.health.evict-qps", "1");

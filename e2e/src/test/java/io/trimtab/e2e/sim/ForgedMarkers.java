@@ -58,6 +58,11 @@ final class ForgedMarkers implements Feed {
     }
 
     @Override
+    public Map<Partition, Long> ends(Set<Partition> partitions) {
+        return real.ends(partitions);
+    }
+
+    @Override
     public void close(Set<Partition> partitions) {
         read.keySet().removeAll(partitions);
         real.close(partitions);

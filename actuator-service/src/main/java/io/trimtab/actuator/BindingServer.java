@@ -27,6 +27,7 @@ import java.util.function.Consumer;
  */
 final class BindingServer implements Lane.Server {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    private static final Duration TURN_REMEMBERED = Duration.ofMinutes(1);
     private static final long FIRST_LOOK_MILLIS = 15;
     private static final long SLOWEST_LOOK_MILLIS = 120;
 
@@ -44,6 +45,9 @@ final class BindingServer implements Lane.Server {
     /** By node. A successor starts without it, and so does not wait for the pod that was released last. */
     private final Map<String, Released> released = new ConcurrentHashMap<>();
 
+    /** The pods whose gate was lifted lately, with when. They have had their turn. */
+    private final Map<Target, Long> ungated = new ConcurrentHashMap<>();
+
     BindingServer(Actuator actuator, Cluster cluster, Consumer<Outcome> outcomes) {
         this.actuator = actuator;
         this.cluster = cluster;
@@ -53,16 +57,14 @@ final class BindingServer implements Lane.Server {
     @Override
     public CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
         released.values().removeIf(previous -> previous.millisLeft() <= 0);
+        ungated.values().removeIf(atNanos -> System.nanoTime() - atNanos > TURN_REMEMBERED.toNanos());
         return CompletableFuture.allOf(
                 batch.stream().map(order -> enqueue(order, stillOurs)).toArray(CompletableFuture<?>[]::new));
     }
 
     private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
         String node = order.action().route();
-        Released awaited = released.get(node);
-        if (awaited != null
-                && order.action().command() instanceof Command.BindPod
-                && awaited.pod().equals(order.action().target())) {
+        if (order.action().command() instanceof Command.BindPod && ungated.containsKey(order.action().target())) {
             // A scheduler with the extender binds a placed pod through this lane, where the rest of the line waits for
             // just that.
             return CompletableFuture.runAsync(() -> applyIfOurs(node, order, stillOurs), threads);
@@ -76,6 +78,9 @@ final class BindingServer implements Lane.Server {
     private void applyIfOurs(String node, Order order, BooleanSupplier stillOurs) {
         if (!stillOurs.getAsBoolean()) {
             return;
+        }
+        if (order.action().command() instanceof Command.PlacePod) {
+            ungated.put(order.action().target(), System.nanoTime());
         }
         Outcome outcome = actuator.apply(order, Topic.BINDINGS);
         if (outcome.verdict().result() == Verdict.Result.APPLIED

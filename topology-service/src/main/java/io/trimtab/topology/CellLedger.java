@@ -12,6 +12,7 @@ import io.trimtab.common.rules.numa.Fit;
 import io.trimtab.common.view.View;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -107,10 +108,8 @@ final class CellLedger {
         charged.remove(leftOut);
         var left = new TreeMap<Long, Cells>(Map.of(latest.number(), latest.free()));
         charged.values().forEach(reservation -> left.put(reservation.basis.number(), reservation.basis.free()));
-        for (Occupant occupant : Occupant.inOrder(charged.values().stream()
-                .map(reservation -> reservation.occupant)
-                .toList())) {
-            Reservation reservation = requireNonNull(charged.get(Target.of(occupant.pod())));
+        for (Reservation reservation : inOrderOfAdmission(charged)) {
+            Occupant occupant = reservation.occupant;
             NavigableMap<Long, Cells> unaware = left.headMap(reservation.basis.number(), true);
             Cells taken =
                     reservation.taken != null ? reservation.taken : take(occupant.pod(), lowest(unaware.values()));
@@ -122,6 +121,14 @@ final class CellLedger {
             }
         }
         return lowest(left.values());
+    }
+
+    /** Pods that have their cells come first: one that was bound late cannot take those, however early it was promised the node. */
+    private static List<Reservation> inOrderOfAdmission(Map<Target, Reservation> reservations) {
+        return Occupant.inOrder(reservations.values().stream().map(reservation -> reservation.occupant).toList()).stream()
+                .map(occupant -> requireNonNull(reservations.get(Target.of(occupant.pod()))))
+                .sorted(Comparator.comparing(reservation -> reservation.taken == null))
+                .toList();
     }
 
     private void accept(Report report, Instant now) {

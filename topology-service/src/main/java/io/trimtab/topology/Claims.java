@@ -31,6 +31,8 @@ final class Claims {
     /** How a bind turned out: an empty error is success. */
     record Answer(String error, boolean dryRun) {
         static final Answer BOUND = new Answer("", false);
+        /** The bind should be asked for again, outside the rules' lock. */
+        static final Answer AGAIN = error("the pod's earlier claim has ended");
 
         static Answer error(String why) {
             return new Answer(why, false);
@@ -44,6 +46,7 @@ final class Claims {
 
     private static final class Standing {
         final CompletableFuture<Answer> answer = new CompletableFuture<>();
+        final CompletableFuture<Answer> over = new CompletableFuture<>();
         Claim claim;
         boolean inherited;
 
@@ -82,11 +85,13 @@ final class Claims {
 
     /** The answer to a bind that comes while the pod's earlier claim stands. */
     Optional<CompletableFuture<Answer>> underWay(String podId, String node) {
-        return Optional.ofNullable(byPod.get(podId))
-                .map(earlier -> earlier.claim.node().equals(node) && !earlier.claim.gated()
-                        ? earlier.answer
-                        : CompletableFuture.completedFuture(
-                                Answer.error("the pod is already on its way to " + earlier.claim.node())));
+        return Optional.ofNullable(byPod.get(podId)).map(earlier -> {
+            if (!earlier.claim.node().equals(node)) {
+                return CompletableFuture.completedFuture(Answer.error("the pod is already on its way to " + earlier.claim.node()));
+            }
+            // The scheduler may see a gate lifted before this view does. An error would send the pod into its back-off.
+            return earlier.claim.gated() ? earlier.over : earlier.answer;
+        });
     }
 
     Collection<Claim> on(String node) {
@@ -181,6 +186,7 @@ final class Claims {
         byNode.computeIfPresent(
                 standing.claim.node(), (node, others) -> others.remove(standing) && others.isEmpty() ? null : others);
         standing.answer.complete(answer);
+        standing.over.complete(Answer.AGAIN);
         changed(standing.claim.node());
     }
 

@@ -37,21 +37,21 @@ final class ExtenderCalls {
 
     /** @param forwarded a call is passed on once at most, so that two standbys cannot pass it back and forth */
     CompletableFuture<Reply> answer(String verb, byte[] body, boolean forwarded) {
-        Call call = parse(verb, ExtenderRequest.parse(body));
+        Call call = parse(verb, ExtenderRequest.parse(body), () -> answer(verb, body, forwarded));
         return runner.call(rules -> rules.extender().map(call).orElseGet(() -> () -> passOn(verb, body, forwarded)))
                 .map(Supplier::get)
                 .orElseGet(() -> error("Trimtab is not caught up with the cluster: "
                         + runner.problem().orElse("starting")));
     }
 
-    private Call parse(String verb, ExtenderRequest request) {
+    private Call parse(String verb, ExtenderRequest request, Supplier<CompletableFuture<Reply>> again) {
         if (verb.equals("bind")) {
             var target = new Target(
                     Target.POD, request.text("PodNamespace"), request.text("PodName"), request.text("PodUID"));
             String node = request.text("Node");
             return extender -> {
                 CompletableFuture<Claims.Answer> answer = extender.bind(target, node, Instant.now());
-                return () -> answer.thenApply(known -> Reply.error(200, known.error()))
+                return () -> answer.thenComposeAsync(known -> known.equals(Claims.Answer.AGAIN) ? again.get() : error(known.error()))
                         .completeOnTimeout(
                                 Reply.error(
                                         200,

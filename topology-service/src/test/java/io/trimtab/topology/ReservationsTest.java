@@ -51,6 +51,15 @@ class ReservationsTest {
     }
 
     @Test
+    void aPodThatIsBoundLateTakesWhatTheStartedOnesLeftHoweverEarlyItArrived() {
+        rig.put(start("b", 6), start("c", 6), start("d", 6));
+
+        rig.put(pod("a", "app cpu=6").bound("n1", rig.now().minusSeconds(5)).build());
+
+        assertThat(live()).isEqualTo("4 4");
+    }
+
+    @Test
     void fingerprintsAreThoseOfTheExporters() {
         assertThat(Fingerprint.of(List.of())).isEqualTo("pfp0v001ef46db3751d8e999");
         assertThat(Fingerprint.of(List.of(

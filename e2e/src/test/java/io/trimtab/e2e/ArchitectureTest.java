@@ -7,6 +7,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import io.trimtab.common.decide.Rules;
 import io.trimtab.common.decide.Service;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 /** The rules of the modules, checked on the compiled product. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("io.trimtab")
             .that(resideOutsideOfPackages("io.trimtab.e2e..", "io.trimtab.testing.."));
     private static final String[] SERVICES =

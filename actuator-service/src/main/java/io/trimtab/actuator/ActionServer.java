@@ -15,13 +15,15 @@ import java.util.function.Consumer;
 /** Serves the actions lane, in order for each target. Work on nodes has its own threads, so a relabelling delays no resize. */
 final class ActionServer implements Lane.Server {
     private final Actuator actuator;
+    private final RightOfWay rightOfWay;
     private final Consumer<Outcome> outcomes;
     private final Sequencer targets = new Sequencer();
     private final Executor labels = Pools.of("labels", 4);
     private final Executor others = Pools.of("actions", 8);
 
-    ActionServer(Actuator actuator, Consumer<Outcome> outcomes) {
+    ActionServer(Actuator actuator, RightOfWay rightOfWay, Consumer<Outcome> outcomes) {
         this.actuator = actuator;
+        this.rightOfWay = rightOfWay;
         this.outcomes = outcomes;
     }
 
@@ -33,12 +35,16 @@ final class ActionServer implements Lane.Server {
 
     private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
         Action action = order.action();
+        boolean relabels = action.command() instanceof Command.LabelNode;
         Runnable work = () -> {
+            if (relabels) {
+                rightOfWay.giveWay();
+            }
             if (stillOurs.getAsBoolean()) {
                 outcomes.accept(actuator.apply(order, Topic.ACTIONS));
             }
         };
-        Executor threads = action.command() instanceof Command.LabelNode ? labels : others;
+        Executor threads = relabels ? labels : others;
         return targets.after(action.route(), () -> CompletableFuture.runAsync(work, threads));
     }
 }

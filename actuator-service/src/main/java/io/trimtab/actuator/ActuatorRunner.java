@@ -60,9 +60,10 @@ final class ActuatorRunner implements SmartLifecycle, Component {
         var actuator = new Actuator(settings, cluster, clock, events::raise);
         disruptions = new Disruptions(settings, actuator, cluster, intents, clock);
         var outcomes = new Outcomes(bus, meters);
-        servers.put(Topic.ACTIONS, new ActionServer(actuator, outcomes::report));
+        var rightOfWay = new RightOfWay();
+        servers.put(Topic.ACTIONS, new ActionServer(actuator, rightOfWay, outcomes::report));
         servers.put(Topic.BINDINGS, new BindingServer(actuator, cluster, outcomes::report));
-        servers.put(Topic.DISRUPTIONS, new DisruptionServer(disruptions, outcomes::report));
+        servers.put(Topic.DISRUPTIONS, new DisruptionServer(disruptions, rightOfWay, outcomes::report));
         worker = new Worker(ActuatorModule.NAME, this::tend);
 
         servers.keySet()

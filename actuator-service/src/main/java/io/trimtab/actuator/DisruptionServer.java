@@ -11,10 +11,12 @@ import java.util.function.Consumer;
 /** Serves the disruptions lane on the consumer's own thread, one order at a time. */
 final class DisruptionServer implements Lane.Server {
     private final Disruptions disruptions;
+    private final RightOfWay rightOfWay;
     private final Consumer<Outcome> outcomes;
 
-    DisruptionServer(Disruptions disruptions, Consumer<Outcome> outcomes) {
+    DisruptionServer(Disruptions disruptions, RightOfWay rightOfWay, Consumer<Outcome> outcomes) {
         this.disruptions = disruptions;
+        this.rightOfWay = rightOfWay;
         this.outcomes = outcomes;
     }
 
@@ -28,7 +30,7 @@ final class DisruptionServer implements Lane.Server {
     public synchronized CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
         for (Order order : Disruptions.byUrgency(batch)) {
             if (stillOurs.getAsBoolean()) {
-                outcomes.accept(disruptions.apply(order));
+                outcomes.accept(rightOfWay.take(() -> disruptions.apply(order)));
             }
         }
         disruptions.flush();

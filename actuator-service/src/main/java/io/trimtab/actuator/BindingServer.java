@@ -64,7 +64,8 @@ final class BindingServer implements Lane.Server {
 
     private CompletableFuture<?> enqueue(Order order, BooleanSupplier stillOurs) {
         String node = order.action().route();
-        if (order.action().command() instanceof Command.BindPod && ungated.containsKey(order.action().target())) {
+        if (order.action().command() instanceof Command.BindPod
+                && ungated.containsKey(order.action().target())) {
             // A scheduler with the extender binds a placed pod through this lane, where the rest of the line waits for
             // just that.
             return CompletableFuture.runAsync(() -> applyIfOurs(node, order, stillOurs), threads);

@@ -125,7 +125,10 @@ final class CellLedger {
 
     /** Pods that have their cells come first: one that was bound late cannot take those, however early it was promised the node. */
     private static List<Reservation> inOrderOfAdmission(Map<Target, Reservation> reservations) {
-        return Occupant.inOrder(reservations.values().stream().map(reservation -> reservation.occupant).toList()).stream()
+        return Occupant.inOrder(reservations.values().stream()
+                        .map(reservation -> reservation.occupant)
+                        .toList())
+                .stream()
                 .map(occupant -> requireNonNull(reservations.get(Target.of(occupant.pod()))))
                 .sorted(Comparator.comparing(reservation -> reservation.taken == null))
                 .toList();

@@ -87,7 +87,8 @@ final class Claims {
     Optional<CompletableFuture<Answer>> underWay(String podId, String node) {
         return Optional.ofNullable(byPod.get(podId)).map(earlier -> {
             if (!earlier.claim.node().equals(node)) {
-                return CompletableFuture.completedFuture(Answer.error("the pod is already on its way to " + earlier.claim.node()));
+                return CompletableFuture.completedFuture(
+                        Answer.error("the pod is already on its way to " + earlier.claim.node()));
             }
             // The scheduler may see a gate lifted before this view does. An error would send the pod into its back-off.
             return earlier.claim.gated() ? earlier.over : earlier.answer;

@@ -51,7 +51,8 @@ final class ExtenderCalls {
             String node = request.text("Node");
             return extender -> {
                 CompletableFuture<Claims.Answer> answer = extender.bind(target, node, Instant.now());
-                return () -> answer.thenComposeAsync(known -> known.equals(Claims.Answer.AGAIN) ? again.get() : error(known.error()))
+                return () -> answer.thenComposeAsync(
+                                known -> known.equals(Claims.Answer.AGAIN) ? again.get() : error(known.error()))
                         .completeOnTimeout(
                                 Reply.error(
                                         200,

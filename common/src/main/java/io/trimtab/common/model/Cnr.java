@@ -13,4 +13,9 @@ public record Cnr(
     public String id() {
         return name;
     }
+
+    @Override
+    public Cnr sharing(Interner parts) {
+        return report == null ? this : new Cnr(name, uid, taints, report.sharing(parts));
+    }
 }

@@ -12,4 +12,9 @@ public record Nrt(String namespace, String name, @Nullable Report report) implem
     public String id() {
         return id(namespace, name);
     }
+
+    @Override
+    public Nrt sharing(Interner parts) {
+        return report == null ? this : new Nrt(namespace, name, report.sharing(parts));
+    }
 }

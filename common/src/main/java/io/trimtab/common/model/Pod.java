@@ -3,6 +3,7 @@ package io.trimtab.common.model;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,6 +104,7 @@ public record Pod(
     }
 
     /** Replicas differ in little but their names: sharing the equal parts makes a view about ten times smaller. */
+    @Override
     public Pod sharing(Interner parts) {
         return new Pod(
                 parts.of(namespace),
@@ -119,10 +121,15 @@ public record Pod(
                 parts.of(scheduling),
                 parts.of(phase),
                 qosClass == null ? null : parts.of(qosClass),
-                started,
-                scheduled,
+                createdIfSame(started),
+                createdIfSame(scheduled),
                 ready,
                 resizePending,
                 resizeInProgress);
+    }
+
+    /** Times are cut to the second, and many a pod is bound and started in the second of its creation. */
+    private @Nullable Instant createdIfSame(@Nullable Instant time) {
+        return Objects.equals(time, created) ? created : time;
     }
 }

@@ -49,4 +49,16 @@ public record Report(
     public boolean enforces() {
         return policy == Policy.RESTRICTED || policy == Policy.SINGLE_NUMA_NODE;
     }
+
+    Report sharing(Interner parts) {
+        List<Cell> shared = cells.stream()
+                .map(cell -> new Cell(
+                        cell.id,
+                        parts.of(cell.capacity),
+                        parts.of(cell.allocatable),
+                        parts.of(cell.free),
+                        parts.of(cell.distances)))
+                .toList();
+        return new Report(policy, scope, maxCells, shared, fingerprint, exclusiveOnly, consumers);
+    }
 }

@@ -4,4 +4,9 @@ package io.trimtab.common.model;
 public interface Stored {
     /** Unique among the values of its kind. */
     String id();
+
+    /** An equal value that shares what parts it can with others, for a view that holds thousands much alike. */
+    default Stored sharing(Interner parts) {
+        return this;
+    }
 }

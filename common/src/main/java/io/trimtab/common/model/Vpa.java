@@ -50,4 +50,22 @@ public record Vpa(
     public String id() {
         return namespace + "/" + name;
     }
+
+    @Override
+    public Vpa sharing(Interner parts) {
+        return new Vpa(
+                parts.of(namespace),
+                name,
+                uid,
+                created,
+                generation,
+                target,
+                updateMode == null ? null : parts.of(updateMode),
+                minReplicas,
+                evictAfterOomSeconds,
+                parts.of(evictionRequirements),
+                parts.of(policies),
+                startupBoost,
+                recommendations);
+    }
 }

@@ -30,4 +30,9 @@ public record Workload(
     public String id() {
         return id(namespace, kind, name);
     }
+
+    @Override
+    public Workload sharing(Interner parts) {
+        return new Workload(parts.of(namespace), parts.of(kind), name, uid, owner, selector, size);
+    }
 }

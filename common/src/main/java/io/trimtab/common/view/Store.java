@@ -3,7 +3,6 @@ package io.trimtab.common.view;
 import io.trimtab.common.model.Interner;
 import io.trimtab.common.model.Kind;
 import io.trimtab.common.model.Kinds;
-import io.trimtab.common.model.Pod;
 import io.trimtab.common.model.Stored;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,7 +25,7 @@ public final class Store implements View {
 
     /** Stores the object under that id, or with null removes what is there. Empty if that changes nothing. */
     public Optional<Change> put(Kind<?> kind, String id, @Nullable Stored object) {
-        Stored after = object instanceof Pod pod ? pod.sharing(sharedParts) : object;
+        Stored after = object == null ? null : object.sharing(sharedParts);
         Stored before = table(kind).put(id, after);
         return Objects.equals(before, after) ? Optional.empty() : Optional.of(new Change(kind, before, after));
     }

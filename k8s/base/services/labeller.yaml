@@ -13,8 +13,8 @@ spec:
         - name: trimtab
           image: trimtab/labeller-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 384Mi}
+            requests: {cpu: 100m, memory: 256Mi}
+            limits: {memory: 320Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-labeller, optional: true}}
 ---

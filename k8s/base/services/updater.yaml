@@ -13,8 +13,8 @@ spec:
         - name: trimtab
           image: trimtab/updater-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 512Mi}
-            limits: {memory: 512Mi}
+            requests: {cpu: 100m, memory: 256Mi}
+            limits: {memory: 768Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-updater, optional: true}}
 ---

@@ -25,6 +25,7 @@ import io.trimtab.common.decide.Attempt;
 import io.trimtab.common.decide.Held;
 import io.trimtab.common.decide.Memo;
 import io.trimtab.common.decide.Service;
+import io.trimtab.common.model.Interner;
 import io.trimtab.common.model.Kind;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Pin;
@@ -90,6 +91,7 @@ class GoldenRecordsTest {
                 lines.get(lines.size() - 1).getBytes(StandardCharsets.UTF_8));
 
         assertThat(describe(messagesOf(value))).isEqualTo(lines);
+        assertThat(value.sharing(new Interner())).as("as a view holds it").isEqualTo(value);
         assertThat(
                         value instanceof Order order
                                 ? "Order." + order.action().command().type()

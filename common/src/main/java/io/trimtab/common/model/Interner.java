@@ -3,6 +3,7 @@ package io.trimtab.common.model;
 import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
 
 /** Hands out one instance for all equal values, and forgets it with its last user. Not thread-safe. */
 public final class Interner {
@@ -17,5 +18,11 @@ public final class Interner {
         }
         known.put(value, new WeakReference<>(value));
         return value;
+    }
+
+    /** For a map that is one of a kind, though most of its values are not. */
+    public <V> Map<String, V> valuesOf(Map<String, V> map) {
+        return map.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> of(entry.getValue())));
     }
 }

@@ -22,4 +22,20 @@ public record Node(
     public String id() {
         return name;
     }
+
+    @Override
+    public Node sharing(Interner parts) {
+        return new Node(
+                name,
+                uid,
+                parts.valuesOf(labels),
+                parts.of(annotations),
+                created,
+                terminating,
+                parts.of(taints),
+                unschedulable,
+                ready,
+                parts.of(allocatable),
+                bootId);
+    }
 }

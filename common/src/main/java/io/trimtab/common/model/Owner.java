@@ -6,4 +6,8 @@ public record Owner(String apiVersion, String kind, String name, String uid) {
         int slash = apiVersion.indexOf('/');
         return slash < 0 ? "" : apiVersion.substring(0, slash);
     }
+
+    Owner sharing(Interner parts) {
+        return new Owner(parts.of(apiVersion), parts.of(kind), name, uid);
+    }
 }

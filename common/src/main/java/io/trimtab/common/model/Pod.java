@@ -106,14 +106,20 @@ public record Pod(
     /** Replicas differ in little but their names: sharing the equal parts makes a view about ten times smaller. */
     @Override
     public Pod sharing(Interner parts) {
+        return sharing(parts, this);
+    }
+
+    /** Also takes over what has not changed from an earlier version, so that a change leaves little to collect. */
+    public Pod sharing(Interner parts, Pod earlier) {
+        Instant since = either(earlier.created, created);
         return new Pod(
                 parts.of(namespace),
-                name,
-                uid,
+                name.equals(earlier.name) ? earlier.name : name,
+                uid.equals(earlier.uid) ? earlier.uid : uid,
                 parts.of(labels),
                 parts.of(annotations),
                 owner == null ? null : parts.of(owner),
-                created,
+                since,
                 deleted,
                 nodeName == null ? null : parts.of(nodeName),
                 parts.of(containers),
@@ -121,15 +127,14 @@ public record Pod(
                 parts.of(scheduling),
                 parts.of(phase),
                 qosClass == null ? null : parts.of(qosClass),
-                createdIfSame(started),
-                createdIfSame(scheduled),
+                either(since, either(earlier.started, started)),
+                either(since, either(earlier.scheduled, scheduled)),
                 ready,
                 resizePending,
                 resizeInProgress);
     }
 
-    /** Times are cut to the second, and many a pod is bound and started in the second of its creation. */
-    private @Nullable Instant createdIfSame(@Nullable Instant time) {
-        return Objects.equals(time, created) ? created : time;
+    private static @Nullable Instant either(@Nullable Instant known, @Nullable Instant time) {
+        return Objects.equals(known, time) ? known : time;
     }
 }

@@ -67,6 +67,12 @@ public record Selector(List<Requirement> requirements) {
         return SelectorSyntax.parse(text);
     }
 
+    Selector sharing(Interner parts) {
+        return new Selector(requirements.stream()
+                .map(one -> new Requirement(parts.of(one.key), one.operator, one.values))
+                .collect(Collectors.toUnmodifiableList()));
+    }
+
     public boolean isEmpty() {
         return requirements.isEmpty();
     }

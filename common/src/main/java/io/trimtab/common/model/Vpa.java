@@ -59,7 +59,7 @@ public record Vpa(
                 uid,
                 created,
                 generation,
-                target,
+                target == null ? null : target.sharing(parts),
                 updateMode == null ? null : parts.of(updateMode),
                 minReplicas,
                 evictAfterOomSeconds,

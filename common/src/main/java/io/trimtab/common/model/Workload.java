@@ -33,6 +33,13 @@ public record Workload(
 
     @Override
     public Workload sharing(Interner parts) {
-        return new Workload(parts.of(namespace), parts.of(kind), name, uid, owner, selector, size);
+        return new Workload(
+                parts.of(namespace),
+                parts.of(kind),
+                name,
+                uid,
+                owner == null ? null : owner.sharing(parts),
+                selector == null ? null : selector.sharing(parts),
+                size);
     }
 }

@@ -15,12 +15,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a pod's counted containers are from their capped recommendations.
  *
+ * @param observed the containers that count
  * @param first the first request that is not at its target; null where all are
  * @param outside the first request that is outside its range
  * @param difference for each resource, the distance of the summed targets as a share of the summed requests; added up
  */
-record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, double difference) {
-    private static final String OBSERVED_ANNOTATION = "vpaObservedContainers";
+record Gap(
+        List<Container> observed,
+        @Nullable Request first,
+        @Nullable Request outside,
+        boolean grows,
+        double difference) {
+    static final String OBSERVED_ANNOTATION = "vpaObservedContainers";
     private static final Pattern CONTAINER_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
     record Request(
@@ -46,7 +52,8 @@ record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, do
         boolean grows = false;
         var requests = new HashMap<String, Double>();
         var targets = new TreeMap<String, Double>();
-        for (Container container : observed(pod)) {
+        List<Container> observed = observed(pod);
+        for (Container container : observed) {
             Vpa.Recommendation recommended = capped.get(container.name());
             if (recommended == null) {
                 continue;
@@ -70,11 +77,11 @@ record Gap(@Nullable Request first, @Nullable Request outside, boolean grows, do
             double requested = Math.max(1, requests.getOrDefault(target.getKey(), 0.0));
             difference += Math.abs(requested - target.getValue()) / requested;
         }
-        return new Gap(first, outside, grows, difference);
+        return new Gap(observed, first, outside, grows, difference);
     }
 
     /** Those that the admission controller saw. It would not size the others in a replacement either. */
-    static List<Container> observed(Pod pod) {
+    private static List<Container> observed(Pod pod) {
         String annotation = pod.annotations().get(OBSERVED_ANNOTATION);
         if (annotation == null) {
             return pod.containers();

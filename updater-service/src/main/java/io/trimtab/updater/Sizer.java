@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one VPA's recommendation into sizes for its pods. */
 final class Sizer {
@@ -28,6 +29,8 @@ final class Sizer {
     /** In a view replicas share one list of containers, so each size is worked out once. */
     private final IdentityHashMap<List<Container>, Sizing> known = new IdentityHashMap<>();
 
+    private final IdentityHashMap<List<Container>, Map<@Nullable String, Gap>> gapsByObserved = new IdentityHashMap<>();
+
     Sizer(Vpa vpa, View view) {
         this.vpa = vpa;
         this.ranges = LimitRanges.of(view, vpa.namespace());
@@ -35,6 +38,14 @@ final class Sizer {
 
     Sizing sizing(Pod pod) {
         return known.computeIfAbsent(pod.containers(), this::workOut);
+    }
+
+    Gap gap(Pod pod) {
+        return gapsByObserved
+                .computeIfAbsent(pod.containers(), first -> new HashMap<>())
+                .computeIfAbsent(
+                        pod.annotations().get(Gap.OBSERVED_ANNOTATION),
+                        first -> Gap.of(pod, sizing(pod).capped()));
     }
 
     NewSize newSize(Pod pod) {

@@ -58,7 +58,7 @@ final class Survey {
 
     Optional<Need> need(Pod pod) {
         return mode.updatesRunningPods()
-                ? config.thresholds().need(pod, vpa, sizer.sizing(pod), now, decision::lookAgain)
+                ? config.thresholds().need(pod, vpa, sizer.gap(pod), now, decision::lookAgain)
                 : Optional.empty();
     }
 

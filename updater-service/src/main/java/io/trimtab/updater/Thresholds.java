@@ -25,13 +25,12 @@ record Thresholds(double leastDifference, Duration leastAge, Duration quickOom, 
     }
 
     /** @param lookAgain told of the times at which the answer changes by itself */
-    Optional<Need> need(Pod pod, Vpa vpa, Sizer.Sizing sizing, Instant now, Consumer<Instant> lookAgain) {
-        Gap gap = Gap.of(pod, sizing.capped());
+    Optional<Need> need(Pod pod, Vpa vpa, Gap gap, Instant now, Consumer<Instant> lookAgain) {
         Gap.Request first = gap.first();
         if (first == null) {
             return Optional.empty();
         }
-        for (Container container : Gap.observed(pod)) {
+        for (Container container : gap.observed()) {
             Container.Run run = container.lastOom();
             if (run != null && isQuick(run, vpa, now) && !Policies.isOff(Policies.of(vpa, container.name()))) {
                 lookAgain.accept(run.finished().plus(OOM_COUNTS_FOR));

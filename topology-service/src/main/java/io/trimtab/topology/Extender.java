@@ -29,7 +29,8 @@ final class Extender {
 
     /** For each node in turn, why it is refused, or an empty text if it fits. */
     List<String> filter(Pod pod, List<String> names, Instant now) {
-        var filtered = new Filtered(Applicant.of(pod, nodes.config, nodes.view), filteredPods.get(pod.id()));
+        var filtered =
+                new Filtered(Applicant.of(nodes.shared(pod), nodes.config, nodes.view), filteredPods.get(pod.id()));
         var reasons = new ArrayList<String>(names.size());
         for (String name : names) {
             NodeState node = nodes.get(name, now);

@@ -30,6 +30,7 @@ final class ExtenderEndpoint implements SmartLifecycle, WebServerFactoryCustomiz
     private static final Logger LOG = LoggerFactory.getLogger(ExtenderEndpoint.class);
     private static final String BUNDLE = "extender";
     private static final int MOST_DISCARDED = 512 << 20;
+    private static final String BUFFER = Integer.toString(64 << 10);
 
     private final Environment environment;
     private final int ownPort;
@@ -75,7 +76,7 @@ final class ExtenderEndpoint implements SmartLifecycle, WebServerFactoryCustomiz
     @Override
     public void customize(TomcatServletWebServerFactory mainServer) {
         if (ownPort == 0) {
-            discardRefusedBodies(mainServer);
+            suitLargeBodies(mainServer);
         }
     }
 
@@ -85,7 +86,7 @@ final class ExtenderEndpoint implements SmartLifecycle, WebServerFactoryCustomiz
             return;
         }
         var factory = new TomcatServletWebServerFactory(ownPort);
-        discardRefusedBodies(factory);
+        suitLargeBodies(factory);
         if (tls != null) {
             Ssl ssl = Ssl.forBundle(BUNDLE);
             ssl.setClientAuth(Ssl.ClientAuth.NEED);
@@ -127,10 +128,15 @@ final class ExtenderEndpoint implements SmartLifecycle, WebServerFactoryCustomiz
         return DEFAULT_PHASE - 1;
     }
 
-    /** Many clients read no answer until they have sent everything, and would see a broken pipe in place of a 413. */
-    private static void discardRefusedBodies(TomcatServletWebServerFactory factory) {
-        factory.addConnectorCustomizers(connector ->
-                ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxSwallowSize(MOST_DISCARDED));
+    private static void suitLargeBodies(TomcatServletWebServerFactory factory) {
+        factory.addConnectorCustomizers(connector -> {
+            // Many clients read no answer until they have sent everything, and would see a broken pipe in place of a
+            // 413.
+            ((AbstractHttp11Protocol<?>) connector.getProtocolHandler()).setMaxSwallowSize(MOST_DISCARDED);
+            // Each bufferful is a system call, and wakes the scheduler.
+            connector.setProperty("socket.appReadBufSize", BUFFER);
+            connector.setProperty("socket.appWriteBufSize", BUFFER);
+        });
     }
 
     private InetAddress listenAddress() throws UnknownHostException {

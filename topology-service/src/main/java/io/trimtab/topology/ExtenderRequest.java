@@ -95,7 +95,7 @@ final class ExtenderRequest {
     /** @param reasons for each node in turn, why it is refused; empty where it passes */
     Reply filtered(List<String> reasons) {
         List<String> names = nodeNames();
-        return answer(names.size(), json -> {
+        return answer(length(names) + length(reasons), json -> {
             json.writeStartObject();
             if (nodes == null) {
                 json.writeArrayPropertyStart("NodeNames");
@@ -126,7 +126,7 @@ final class ExtenderRequest {
 
     Reply prioritized(List<Integer> scores) {
         List<String> names = nodeNames();
-        return answer(names.size(), json -> {
+        return answer(length(names) + 20 * names.size(), json -> {
             json.writeStartArray();
             for (int i = 0; i < names.size(); i++) {
                 json.writeStartObject()
@@ -147,12 +147,17 @@ final class ExtenderRequest {
         }
     }
 
-    private static Reply answer(int nodes, Consumer<JsonGenerator> writer) {
-        var out = new ByteArrayOutputStream(64 + 64 * nodes);
+    /** With their quotes and separators. */
+    private static int length(List<String> texts) {
+        return texts.stream().mapToInt(text -> text.length() + 3).sum();
+    }
+
+    private static Reply answer(int expectedLength, Consumer<JsonGenerator> writer) {
+        var out = new ByteArrayOutputStream(64 + expectedLength);
         try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), out)) {
             writer.accept(json);
         }
-        return new Reply(200, out.toByteArray());
+        return new Reply(200, out);
     }
 
     private void read(String key, JsonParser parser) {

@@ -9,6 +9,7 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -85,6 +86,11 @@ final class ExtenderServlet extends GenericServlet {
         if (declared > LARGEST_BODY) {
             throw tooLarge();
         }
+        if (declared >= 0 && declared < CHUNK) {
+            var body = new byte[(int) declared];
+            new DataInputStream(in).readFully(body);
+            return use.apply(body);
+        }
         byte[] first = in.readNBytes(CHUNK);
         if (first.length < CHUNK) {
             return use.apply(first);
@@ -141,7 +147,7 @@ final class ExtenderServlet extends GenericServlet {
     private static void write(HttpServletResponse response, Reply reply) throws IOException {
         response.setStatus(reply.status);
         response.setContentType("application/json");
-        response.setContentLength(reply.json.length);
-        response.getOutputStream().write(reply.json);
+        response.setContentLength(reply.json.size());
+        reply.json.writeTo(response.getOutputStream());
     }
 }

@@ -4,6 +4,7 @@ import io.trimtab.common.action.Target;
 import io.trimtab.common.model.Interner;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Node;
+import io.trimtab.common.model.Pod;
 import io.trimtab.common.view.View;
 import java.time.Instant;
 import java.util.BitSet;
@@ -25,7 +26,7 @@ final class Nodes {
     private final Function<String, Collection<Claim>> claims;
     private final Map<String, NodeState> states = new HashMap<>();
     private final BitSet numbers = new BitSet();
-    private final Interner resourceNames = new Interner();
+    private final Interner parts = new Interner();
 
     /** @param claims those on a node */
     Nodes(TopologyConfig config, View view, Function<String, Collection<Claim>> claims) {
@@ -82,7 +83,12 @@ final class Nodes {
 
     /** Most nodes offer the same resources, and one set for all of them stays in the processor's cache. */
     Set<String> shared(Set<String> resources) {
-        return resourceNames.of(resources.stream().map(String::intern).collect(Collectors.toUnmodifiableSet()));
+        return parts.of(resources.stream().map(String::intern).collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** For a pod that a caller sent, which is kept until it is bound, as a rule among replicas. */
+    Pod shared(Pod pod) {
+        return pod.sharing(parts);
     }
 
     private boolean exists(String name) {

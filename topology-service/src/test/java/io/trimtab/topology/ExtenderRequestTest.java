@@ -52,10 +52,10 @@ class ExtenderRequestTest {
     void answersInTheFormItWasAskedIn(String nodes, String expected) {
         ExtenderRequest request = parse("{%s, %s}".formatted(POD, nodes));
 
-        assertThat(request.filtered(List.of("", "why")).json)
+        assertThat(request.filtered(List.of("", "why")).json.toByteArray())
                 .asString(StandardCharsets.UTF_8)
                 .isEqualTo(expected);
-        assertThat(request.prioritized(List.of(7, 0)).json)
+        assertThat(request.prioritized(List.of(7, 0)).json.toByteArray())
                 .asString(StandardCharsets.UTF_8)
                 .isEqualTo("[{\"Host\":\"a\",\"Score\":7},{\"Host\":\"b\",\"Score\":0}]");
     }

@@ -30,7 +30,7 @@ final class Tenure implements AutoCloseable {
     private static final Duration LONGEST_WAIT = Duration.ofMillis(250);
 
     /** A lone change goes out at once. The more the last batch held, the longer the next may gather, up to this. */
-    private static final int LONGEST_GATHER_MILLIS = 30;
+    private static final int LONGEST_GATHER_MILLIS = 60;
 
     private final Layout layout;
     private final ReadBack readBack;

@@ -42,4 +42,5 @@ ENTRYPOINT ["/opt/trimtab/bin/trimtab"]
 FROM application AS service
 ENV SERVER_ADDRESS=0.0.0.0 LOGGING_STRUCTURED_FORMAT_CONSOLE=ecs
 EXPOSE 8080
-ENTRYPOINT ["java", "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:MaxRAMPercentage=50", "-Xss512k", "-XX:+ExitOnOutOfMemoryError", "-jar", "app.jar"]
+# The heap and the metaspace start at full size: each step of their growth would be a full collection during the replay.
+ENTRYPOINT ["java", "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:InitialRAMPercentage=50", "-XX:MaxRAMPercentage=50", "-XX:MetaspaceSize=96m", "-Xss512k", "-XX:+ExitOnOutOfMemoryError", "-jar", "app.jar"]

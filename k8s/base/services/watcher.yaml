@@ -14,7 +14,7 @@ spec:
           image: trimtab/watcher-service:0.1.0
           resources:
             requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 384Mi}
+            limits: {memory: 448Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-watcher, optional: true}}
 ---

@@ -3,6 +3,7 @@ package io.trimtab.e2e.bench;
 import io.trimtab.common.Text;
 import io.trimtab.kube.KubeJson;
 import io.trimtab.local.manifest.Manifests;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -12,11 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
 
 /** The deciding services at Kubernetes' limit. */
 final class DeciderBenchmarks {
+    private static final int PENDING_PODS = 200;
+
     private DeciderBenchmarks() {}
 
     static void replay(Stage stage) throws IOException {
@@ -33,26 +36,41 @@ final class DeciderBenchmarks {
             stage.report.atMost(
                     service + ": its whole live heap, per pod", start.heap() / (double) rig.fleet.pods(), 1000, "B");
         }
+        Rig.Start console = rig.firstStart("console");
+        stage.report.note("console: cold replay", Report.seconds(console.catchingUp()), "s");
+        stage.report.note("console: live heap", Report.mebibytes(console.heap()), "MiB");
+        stage.report.note(
+                "console: resident memory",
+                Report.mebibytes(rig.service("console").residentMemory()),
+                "MiB");
+        rig.stop("console");
     }
 
     static void extender(Stage stage) throws IOException {
         Rig rig = stage.rig();
         Jvm topology = rig.service("topology").awaitReady();
         var latencies = new ArrayList<Duration>();
-        int calls = 1000;
-        byte[] answer = {};
+        int calls = 5000;
+        // The client makes little garbage, since its own collections would be timed too.
+        var answer = new ByteArrayOutputStream();
+        RawValue names = new RawValue(KubeJson.MAPPER.writeValueAsString(
+                IntStream.range(0, rig.fleet.nodes()).mapToObj(Fleet::nodeName).toList()));
         for (int call = -calls; call < calls; call++) {
-            byte[] request = filterRequest(rig.fleet, call + calls);
+            byte[] request = filterRequest(names, (call + calls) % PENDING_PODS);
+            answer.reset();
             long start = System.nanoTime();
-            answer = topology.request("/extender/filter", request);
+            topology.request("/extender/filter", request, answer);
             if (call >= 0) {
                 latencies.add(Duration.ofNanos(System.nanoTime() - start));
             }
         }
-        int passed = KubeJson.MAPPER.readTree(answer).path("NodeNames").size();
+        // It would go on seeking room for those pods, at the cost of the benchmarks that follow.
+        rig.stop("topology");
+        int passed =
+                KubeJson.MAPPER.readTree(answer.toByteArray()).path("NodeNames").size();
         if (passed == 0) {
-            throw new IllegalStateException("no node passed the filter: "
-                    + new String(answer, 0, Math.min(answer.length, 300), StandardCharsets.UTF_8));
+            throw new IllegalStateException(
+                    "no node passed the filter: %.300s".formatted(answer.toString(StandardCharsets.UTF_8)));
         }
         stage.report.note(
                 "filter, %,d of %,d nodes passing: median".formatted(passed, rig.fleet.nodes()),
@@ -77,7 +95,7 @@ final class DeciderBenchmarks {
         double rate;
         try (churn) {
             while (churn.age().compareTo(length) < 0) {
-                Stage.pause(length.dividedBy(60));
+                Stage.pause(length.dividedBy(20));
                 lags.add(rig.server.backlog()
                         + Rig.DECIDERS.stream()
                                 .mapToDouble(service -> services.get(service).metric("trimtab_lag_records"))
@@ -106,6 +124,11 @@ final class DeciderBenchmarks {
                     100 * Report.seconds(service.cpu().minus(cpuBefore.get(name))) / Report.seconds(length),
                     "%");
             stage.report.atMost(
+                    name + ": resident memory, against its limit",
+                    Report.mebibytes(service.residentMemory()),
+                    Deployed.limitInMebibytes(name),
+                    "MiB");
+            stage.report.atMost(
                     name + ": live heap after, against before",
                     100.0 * service.liveHeap() / heapBefore.get(name),
                     110,
@@ -113,10 +136,11 @@ final class DeciderBenchmarks {
         });
     }
 
+    /** Long enough for all the JVMs, on few cores, to have compiled what a change runs through. */
     static void warmUp(Stage stage, Rig rig) {
         var churn = new Churn(rig, 0, rig.fleet.appPods(), true);
         try (churn) {
-            Stage.pause(stage.seconds(10));
+            Stage.pause(stage.seconds(30));
         }
     }
 
@@ -126,8 +150,8 @@ final class DeciderBenchmarks {
         return figures;
     }
 
-    /** Each for another pod, and for sizes in turn, as a scheduler would ask. */
-    private static byte[] filterRequest(Fleet fleet, int number) {
+    /** For the pending pods and their sizes in turn, as a scheduler would ask. */
+    private static byte[] filterRequest(RawValue names, int number) {
         ObjectNode request = KubeJson.object();
         request.set(
                 "Pod",
@@ -135,8 +159,7 @@ final class DeciderBenchmarks {
                         .guaranteed("cpu=%d,memory=4Gi".formatted(2 + number % 8))
                         .set("/metadata/uid", "new-" + number)
                         .json());
-        ArrayNode names = request.putArray("NodeNames");
-        IntStream.range(0, fleet.nodes()).forEach(node -> names.add(Fleet.nodeName(node)));
+        request.putRawValue("NodeNames", names);
         return KubeJson.MAPPER.writeValueAsBytes(request);
     }
 

@@ -1,8 +1,10 @@
 package io.trimtab.e2e.bench;
 
 import io.trimtab.local.ChildProcess;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -93,8 +95,14 @@ final class Jvm implements AutoCloseable {
         return "http://127.0.0.1:" + port;
     }
 
-    /** A GET, or with a body a POST, on a connection that is kept open. */
     byte[] request(String path, byte[] body) {
+        var answer = new ByteArrayOutputStream();
+        request(path, body, answer);
+        return answer.toByteArray();
+    }
+
+    /** A GET, or with a body a POST, on a connection that is kept open. */
+    void request(String path, byte[] body, OutputStream answer) {
         try {
             var connection =
                     (HttpURLConnection) URI.create(url() + path).toURL().openConnection();
@@ -103,8 +111,8 @@ final class Jvm implements AutoCloseable {
                 connection.setRequestProperty("Content-Type", "application/json");
                 connection.getOutputStream().write(body);
             }
-            try (InputStream answer = connection.getInputStream()) {
-                return answer.readAllBytes();
+            try (InputStream in = connection.getInputStream()) {
+                in.transferTo(answer);
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

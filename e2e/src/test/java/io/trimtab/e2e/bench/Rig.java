@@ -28,6 +28,8 @@ final class Rig implements AutoCloseable {
     private final Map<String, String> settings;
     private final Map<String, Jvm> running = new LinkedHashMap<>();
     private final Map<String, Start> starts = new HashMap<>();
+    /** The watcher's target for a cold start is set on less heap than its Deployment gives it. */
+    private boolean tight = true;
 
     Rig(Stage stage, String name, Fleet fleet) throws IOException {
         this.stage = stage;
@@ -61,8 +63,14 @@ final class Rig implements AutoCloseable {
         return running.get(service);
     }
 
-    /** The watcher and all deciders, by name. */
+    /** The watcher and all deciders, by name, each with the memory of its Deployment. */
     Map<String, Jvm> services() {
+        if (tight) {
+            firstStart("watcher");
+            stop("watcher");
+            tight = false;
+        }
+        service("watcher");
         DECIDERS.forEach(this::service);
         running.values().forEach(Jvm::awaitReady);
         return new LinkedHashMap<>(running);
@@ -79,7 +87,8 @@ final class Rig implements AutoCloseable {
     Jvm launch(String service, String suffix) {
         var arguments = new ArrayList<>(List.of("--services", service));
         settings.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
-        return stage.run(name + "-" + service + suffix, service.equals("watcher") ? "-Xmx128m" : "", arguments);
+        String heap = service.equals("watcher") && tight ? " -Xms128m -Xmx128m" : "";
+        return stage.run(name + "-" + service + suffix, Deployed.javaOptions(service) + heap, arguments);
     }
 
     void stop(String service) {

@@ -84,13 +84,16 @@ final class Stage implements AutoCloseable {
         return brokers;
     }
 
-    /** Starts the command as a user would. The caller's {@code JAVA_OPTS} come first, so that the given ones win. */
+    /** Starts the command as a user would. The caller's {@code JAVA_OPTS} win, so that a flag can be tried out. */
     ChildProcess trimtab(String name, String javaOptions, List<String> arguments) {
         String recording = record
                 ? " -XX:StartFlightRecording=settings=profile,dumponexit=true,filename=" + logs.resolve(name + ".jfr")
                 : "";
-        Map<String, String> environment =
-                Map.of("JAVA_OPTS", System.getenv().getOrDefault("JAVA_OPTS", "") + " " + javaOptions + recording);
+        // Else a full collection may leave garbage in place, and count it as live.
+        String compacting = "-XX:MarkSweepAlwaysCompactCount=1 ";
+        Map<String, String> environment = Map.of(
+                "JAVA_OPTS",
+                compacting + javaOptions + recording + " " + System.getenv().getOrDefault("JAVA_OPTS", ""));
         return closing(ChildProcess.start(
                 name,
                 Stream.concat(Stream.of(launcher.toString()), arguments.stream())

@@ -31,6 +31,10 @@ public record Container(
         return new Container(name, resized, actual, restartsOn, sidecar, lastOom);
     }
 
+    Container compact() {
+        return spec.equals(actual) ? new Container(name, spec, spec, restartsOn, sidecar, lastOom) : this;
+    }
+
     /** Whether the kubelet restarts this container to give it that size. */
     public boolean restartsFor(Resources resized) {
         return restartsOn.stream()

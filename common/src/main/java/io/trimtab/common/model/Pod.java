@@ -118,11 +118,14 @@ public record Pod(
                 uid.equals(earlier.uid) ? earlier.uid : uid,
                 parts.of(labels),
                 parts.of(annotations),
-                owner == null ? null : parts.of(owner),
+                owner == null ? null : parts.of(owner, first -> first.sharing(parts)),
                 since,
                 deleted,
                 nodeName == null ? null : parts.of(nodeName),
-                parts.of(containers),
+                parts.of(
+                        containers,
+                        first -> List.copyOf(
+                                first.stream().map(Container::compact).toList())),
                 parts.of(initContainers),
                 parts.of(scheduling),
                 parts.of(phase),

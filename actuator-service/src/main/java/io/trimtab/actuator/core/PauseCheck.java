@@ -15,7 +15,7 @@ final class PauseCheck {
     private record Reading(Instant at, Optional<Pause> pause) {}
 
     private final Cluster cluster;
-    private volatile Reading latest = new Reading(Instant.MIN, Optional.empty());
+    private Reading latest = new Reading(Instant.MIN, Optional.empty());
 
     PauseCheck(Cluster cluster) {
         this.cluster = cluster;
@@ -26,16 +26,15 @@ final class PauseCheck {
         if (!command.pausable()) {
             return Optional.empty();
         }
-        Reading reading = latest;
-        // A burst of orders shares a reading that is newer than all of them. A disruption always gets its own.
-        if (command.disrupts()
-                || !reading.at().isAfter(order.issuedAt())
-                || reading.at().isBefore(now.minus(SHARED_FOR))) {
-            reading = new Reading(now, cluster.pause());
-            latest = reading;
+        Optional<Pause> found = command.disrupts() ? cluster.pause() : shared(order, now);
+        return found.filter(pause -> pause.standsAt(now)).map(pause -> Step.refused(Hold.PAUSED, pause.describe()));
+    }
+
+    /** A burst of orders that disrupt nothing shares one reading, which is newer than all of them. */
+    private synchronized Optional<Pause> shared(Order order, Instant now) {
+        if (!latest.at().isAfter(order.issuedAt()) || latest.at().isBefore(now.minus(SHARED_FOR))) {
+            latest = new Reading(now, cluster.pause());
         }
-        return reading.pause()
-                .filter(pause -> pause.standsAt(now))
-                .map(pause -> Step.refused(Hold.PAUSED, pause.describe()));
+        return latest.pause();
     }
 }

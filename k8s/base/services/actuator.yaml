@@ -13,8 +13,8 @@ spec:
         - name: trimtab
           image: trimtab/actuator-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 384Mi}
+            requests: {cpu: 100m, memory: 400Mi}
+            limits: {memory: 448Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-actuator, optional: true}}
 ---

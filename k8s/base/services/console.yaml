@@ -13,7 +13,7 @@ spec:
         - name: trimtab
           image: trimtab/console-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 640Mi}
             limits: {memory: 896Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-console, optional: true}}

@@ -13,7 +13,7 @@ spec:
         - name: trimtab
           image: trimtab/health-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 512Mi}
             limits: {memory: 640Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-health, optional: true}}

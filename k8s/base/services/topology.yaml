@@ -18,7 +18,7 @@ spec:
           ports:
             - {name: extender, containerPort: 8081}
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 512Mi}
             limits: {memory: 640Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-topology, optional: true}}

@@ -13,7 +13,7 @@ spec:
         - name: trimtab
           image: trimtab/updater-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 576Mi}
             limits: {memory: 768Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-updater, optional: true}}

@@ -13,7 +13,7 @@ spec:
         - name: trimtab
           image: trimtab/watcher-service:0.1.0
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 400Mi}
             limits: {memory: 448Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-watcher, optional: true}}

@@ -82,7 +82,7 @@ final class ClusterBenchmarks {
                 50,
                 "ms");
         stage.report.atMost("the worst, with no warm-up", Report.percentile(latencies, 100), 500, "ms");
-        breakDown(stage, cluster.kafka(), reactions);
+        breakDown(stage, cluster.kafka(), reactions, 50);
         stage.report.atMost("resident memory after that", Report.mebibytes(trimtab.residentMemory()), 480, "MiB");
         stage.report.note("live heap", Report.mebibytes(trimtab.liveHeap()), "MiB");
     }
@@ -94,11 +94,11 @@ final class ClusterBenchmarks {
         cluster.trimtab().awaitReady();
         stage.report.note(
                 "new recommendation to first evicted pod, at rest",
-                Report.percentile(List.of(cluster.recommend(false).took()), 50),
+                Report.percentile(List.of(evictOne(cluster).took()), 50),
                 "ms");
 
         Set<String> labelled = ConcurrentHashMap.newKeySet();
-        var latencies = new ArrayList<Duration>();
+        var reactions = new ArrayList<RealCluster.Reaction>();
         KubeRequest all = cluster.kube().all(ApiResource.NODES);
         try (Watch watch = all.watch(all.version()).open()) {
             new Thread(
@@ -116,22 +116,32 @@ final class ClusterBenchmarks {
             Waits.until("the first node is labelled", Duration.ofMinutes(2), () -> !labelled.isEmpty());
             // Few enough to stay within the default disruption budget, which would hold the later ones.
             do {
-                latencies.add(cluster.recommend(false).took());
+                reactions.add(evictOne(cluster));
                 Stage.pause(Duration.ofSeconds(2));
-            } while (labelled.size() < nodes && latencies.size() < 8 && cluster.hasUntouchedApp());
+            } while (labelled.size() < nodes && reactions.size() < 8 && cluster.hasUntouchedApp());
             Waits.until("every node is labelled", Duration.ofMinutes(15), () -> labelled.size() == nodes);
             stage.report.note(
                     "facts for %,d nodes at once, until all are labelled".formatted(nodes),
                     (System.nanoTime() - start) / 1e9,
                     "s");
         }
+        List<Duration> latencies =
+                reactions.stream().map(RealCluster.Reaction::took).toList();
         stage.report.note(
                 "new recommendation to first evicted pod meanwhile, median", Report.percentile(latencies, 50), "ms");
         stage.report.atMost("the worst of " + latencies.size(), Report.percentile(latencies, 100), 1000, "ms");
+        breakDown(stage, cluster.kafka(), reactions, 100);
+    }
+
+    private static RealCluster.Reaction evictOne(RealCluster cluster) throws Exception {
+        RealCluster.Reaction reaction = cluster.recommend(false);
+        cluster.callOff(reaction.app());
+        return reaction;
     }
 
     /** Where the time went, by the stamps in the audit trail. */
-    private static void breakDown(Stage stage, KafkaSettings kafka, List<RealCluster.Reaction> reactions)
+    private static void breakDown(
+            Stage stage, KafkaSettings kafka, List<RealCluster.Reaction> reactions, int percentile)
             throws UnreadableException {
         var orders = new HashMap<String, Order>();
         try (var admin = new TopicAdmin(kafka);
@@ -158,11 +168,11 @@ final class ClusterBenchmarks {
             toPod.add(Duration.between(first.issuedAt(), reaction.sent().plus(reaction.took())));
         }
         stage.report.note(
-                "median of its parts: the VPA is stored, and the watcher sends it",
-                Report.percentile(toWatcher, 50),
+                "p%d of each part: the VPA is stored, and the watcher sends it".formatted(percentile),
+                Report.percentile(toWatcher, percentile),
                 "ms");
-        stage.report.note("the updater reads it and decides", Report.percentile(toDecision, 50), "ms");
-        stage.report.note("the actuator reads that, and resizes the pod", Report.percentile(toPod, 50), "ms");
+        stage.report.note("the updater reads it and decides", Report.percentile(toDecision, percentile), "ms");
+        stage.report.note("the actuator reads that, and changes the pod", Report.percentile(toPod, percentile), "ms");
     }
 
     private static void publishFacts(RealCluster cluster, int nodes) {

@@ -83,9 +83,15 @@ final class Jvm implements AutoCloseable {
 
     /** The sum over the metric's series. */
     double metric(String name) {
+        return metric(name, "");
+    }
+
+    /** Over those whose labels contain the text. */
+    double metric(String name, String label) {
         return new String(request("/metrics", null), StandardCharsets.UTF_8)
                 .lines()
                 .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
+                .filter(line -> line.contains(label))
                 .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' ') + 1)))
                 .reduce(Double::sum)
                 .orElseThrow(() -> new IllegalStateException("no metric " + name));

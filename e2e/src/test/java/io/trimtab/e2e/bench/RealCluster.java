@@ -163,6 +163,16 @@ final class RealCluster implements AutoCloseable {
         }
     }
 
+    /** Ends the workload's rollout, so that the next eviction does not queue behind the rest of it. */
+    void callOff(Fleet.App app) {
+        kube().object(ApiResource.VPAS, app.namespace(), app.name())
+                .mergePatch(KubeJson.parse("{\"spec\":{\"updatePolicy\":{\"updateMode\":\"Off\"}}}"));
+        Waits.until("no disruption waits", Duration.ofMinutes(2), () -> {
+            Stage.pause(Duration.ofSeconds(1));
+            return trimtab.metric("trimtab_lane_lag_records", "disruptions") == 0;
+        });
+    }
+
     /** Waits for the workload's other pods, so that the next reaction does not queue behind them. */
     void awaitResized(Fleet.App app) {
         Waits.until(app.name() + " runs at its new size", Duration.ofMinutes(2), () -> {

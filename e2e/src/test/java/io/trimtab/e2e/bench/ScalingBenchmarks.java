@@ -12,6 +12,9 @@ final class ScalingBenchmarks {
     /** What two measurements of the same thing may differ by. */
     private static final double NOISE = 1.25;
 
+    /** Seconds for a new JVM's compiler to come to rest. */
+    private static final int SETTLING = 20;
+
     private record Cost(double heap, double cpu) {}
 
     private ScalingBenchmarks() {}
@@ -57,7 +60,9 @@ final class ScalingBenchmarks {
     static void replicas(Stage stage) throws IOException {
         Cost fixed;
         try (var empty = new Rig(stage, "empty", new Fleet(0, 0))) {
-            fixed = meanCost(stage, List.of(empty.service("health")));
+            Jvm idle = empty.service("health");
+            Stage.pause(stage.seconds(SETTLING));
+            fixed = meanCost(stage, List.of(idle));
         }
         stage.report.note("health: fixed live heap", fixed.heap(), "MiB");
         stage.report.note("health: fixed CPU, of one core", fixed.cpu(), "%");
@@ -74,7 +79,7 @@ final class ScalingBenchmarks {
             var churn = new Churn(rig, 0, rig.fleet.appPods(), false);
             Cost cost;
             try (churn) {
-                Stage.pause(stage.seconds(8));
+                Stage.pause(stage.seconds(SETTLING));
                 Cost whole = meanCost(stage, replicas);
                 cost = new Cost(whole.heap() - fixed.heap(), whole.cpu() - fixed.cpu());
             }
@@ -107,7 +112,7 @@ final class ScalingBenchmarks {
     }
 
     private static Cost meanCost(Stage stage, List<Jvm> replicas) {
-        Duration length = stage.seconds(10);
+        Duration length = stage.seconds(20);
         double before = cpuSeconds(replicas);
         Stage.pause(length);
         double cpu = 100 * (cpuSeconds(replicas) - before) / Report.seconds(length) / replicas.size();

@@ -37,6 +37,7 @@ final class NodeLabelling {
         (foreign.isPresent() ? owners : List.of(new FactsOwner(node.name(), node.uid()))).forEach(decision::remember);
 
         var wanted = new WantedLabels();
+        UnreadFiles.spareLabels(facts.problems(), wanted);
         if (config.hostLabels()) {
             HostLabels.add(facts, config.cpuFlags(), wanted);
         }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** The labels that a Node should have, in the families that are known. A family that is never named stays untouched. */
 final class WantedLabels {
     private final Set<LabelFamily> known = EnumSet.noneOf(LabelFamily.class);
+    private final Set<LabelFamily> partial = EnumSet.noneOf(LabelFamily.class);
     private final Map<String, String> labels = new TreeMap<>();
     private final Set<String> untouched = new HashSet<>();
     private final SortedSet<String> invalid = new TreeSet<>();
@@ -55,6 +56,11 @@ final class WantedLabels {
         untouched.add(family.stem() + name);
     }
 
+    /** A family of which some labels may be missing from the facts: it gains labels, and loses none. */
+    void knowInPart(LabelFamily family) {
+        partial.add(family);
+    }
+
     void dropRetiredKeys() {
         know(LabelFamily.RETIRED_CPU_FEATURE, LabelFamily.RETIRED_CPU_MODEL, LabelFamily.RETIRED_HYPERV);
         dropsRetiredAnnotations = true;
@@ -82,6 +88,8 @@ final class WantedLabels {
     private boolean isSurplus(String key) {
         return !labels.containsKey(key)
                 && !untouched.contains(key)
-                && LabelFamily.of(key).filter(known::contains).isPresent();
+                && LabelFamily.of(key)
+                        .filter(family -> known.contains(family) && !partial.contains(family))
+                        .isPresent();
     }
 }

@@ -141,6 +141,22 @@ class FamiliesTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            proc/cpuinfo                                     | kubevirt.io/vm-arch-arm64 trimtab.io/hugepages-1Gi
+            node0/hugepages/hugepages-1048576kB/nr_hugepages | kubevirt.io/vm-arch-arm64
+            virsh_domcapabilities_aarch64.xml                | trimtab.io/hugepages-1Gi
+            """)
+    void anUnreadableFileStripsNoLabelOfItsFamily(String file, String removed) {
+        Node node = node(Map.of("trimtab.io/hugepages-1Gi", "true", "kubevirt.io/vm-arch-arm64", "true"));
+        String spec = "cells: [{id: 0, hugepages: {2Mi: 1}}], libvirt: {arch: amd64}, problems: ['%s: cut short']";
+
+        Command.LabelNode change = change(plan("cross-architecture=true", node, facts(spec.formatted(file))));
+
+        assertThat(change.remove()).containsExactly(removed.split(" "));
+        assertThat(change.set()).containsKeys("trimtab.io/hugepages-2Mi", "kubevirt.io/vm-arch-amd64");
+    }
+
     private static String set(Decision decision) {
         String labels = change(decision).set().entrySet().stream()
                 .map(label ->

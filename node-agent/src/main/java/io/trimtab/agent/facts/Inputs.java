@@ -44,6 +44,7 @@ final class Inputs {
         return List.copyOf(problems);
     }
 
+    /** The labeller reads the name before the colon. */
     void problem(String name, String what) {
         problems.add("%s: %.200s".formatted(name, Text.printable(what)));
     }

@@ -134,7 +134,7 @@ final class RealCluster implements AutoCloseable {
         Fleet.App app = untouched.next();
         KubeRequest vpa = kube().object(ApiResource.VPAS, app.namespace(), app.name());
         if (!inPlace) {
-            vpa.mergePatch(KubeJson.parse("{\"spec\":{\"updatePolicy\":{\"updateMode\":\"Recreate\"}}}"));
+            setMode(app, "Recreate");
         }
         ObjectNode status = KubeJson.parse("""
                 {"status": {"recommendation": {"containerRecommendations": [{"containerName": "app", "target": {"cpu": "1200m", "memory": "512Mi"},
@@ -165,12 +165,16 @@ final class RealCluster implements AutoCloseable {
 
     /** Ends the workload's rollout, so that the next eviction does not queue behind the rest of it. */
     void callOff(Fleet.App app) {
-        kube().object(ApiResource.VPAS, app.namespace(), app.name())
-                .mergePatch(KubeJson.parse("{\"spec\":{\"updatePolicy\":{\"updateMode\":\"Off\"}}}"));
+        setMode(app, "Off");
         Waits.until("no disruption waits", Duration.ofMinutes(2), () -> {
             Stage.pause(Duration.ofSeconds(1));
             return trimtab.metric("trimtab_lane_lag_records", "disruptions") == 0;
         });
+    }
+
+    private void setMode(Fleet.App app, String mode) {
+        kube().object(ApiResource.VPAS, app.namespace(), app.name())
+                .mergePatch(KubeJson.parse("{\"spec\":{\"updatePolicy\":{\"updateMode\":\"%s\"}}}".formatted(mode)));
     }
 
     /** Waits for the workload's other pods, so that the next reaction does not queue behind them. */

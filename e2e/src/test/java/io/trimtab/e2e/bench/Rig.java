@@ -70,7 +70,6 @@ final class Rig implements AutoCloseable {
             stop("watcher");
             tight = false;
         }
-        service("watcher");
         DECIDERS.forEach(this::service);
         running.values().forEach(Jvm::awaitReady);
         return new LinkedHashMap<>(running);

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Tells which entries of the state files belong to active pods. The kubelet leaves an ended pod's CPUs in its file for up to
  * ten seconds and its memory until the next admission, though neither stands in a new pod's way.
  *
- * <p>The files know pods by UID and the socket by name, so an entry is matched to a pod whose containers hold the same. One
- * of these lasts for one connection to the kubelet.
+ * <p>The files know pods by UID and the socket by name, so an entry is matched to a pod whose containers hold the same.
  */
 final class ActivePods {
     private final Map<String, String> namesByUid = new HashMap<>();
@@ -24,6 +23,13 @@ final class ActivePods {
 
     /** What the active pods hold, init containers included, and the UIDs of those that the files name. */
     record Held(List<Holdings> containers, List<String> uids) {}
+
+    /** A kubelet that has restarted may not list its active pods yet. A pod that was seen to end stays ended. */
+    void reconnected() {
+        onceMatched.removeAll(namesByUid.keySet());
+        namesByUid.clear();
+        foundAtStart = null;
+    }
 
     /**
      * Takes in one reading.

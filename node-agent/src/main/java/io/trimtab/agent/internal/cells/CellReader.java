@@ -46,6 +46,7 @@ public final class CellReader implements AutoCloseable {
     private final Host host;
     private final String kubeletDir;
     private final GrpcSocket socket;
+    private final ActivePods active = new ActivePods();
 
     private volatile @Nullable CellReading latest;
     private @Nullable Connection connection;
@@ -58,7 +59,6 @@ public final class CellReader implements AutoCloseable {
     private static final class Connection {
         final NodeFacts.Spec facts;
         final Map<Integer, Map<Integer, Long>> distances;
-        final ActivePods active = new ActivePods();
         Holdings allocatable = Holdings.NONE;
         int polls;
 
@@ -154,7 +154,7 @@ public final class CellReader implements AutoCloseable {
         ManagerState memory = state(MEMORY_STATE, !current.allocatable.memory().isEmpty(), ManagerState::ofMemory);
         current.polls = polls;
         check(current.facts, cpus);
-        ActivePods.Held held = current.active.held(listed, cpus.with(memory));
+        ActivePods.Held held = active.held(listed, cpus.with(memory));
         return new NodeFacts.Topology(
                 null,
                 CellAccounts.cells(current.facts.cells(), current.distances, current.allocatable, held.containers()),
@@ -165,6 +165,7 @@ public final class CellReader implements AutoCloseable {
     private Connection connect() {
         NodeFacts.Spec facts = host.facts(Instant.EPOCH);
         connections++;
+        active.reconnected();
         connection = new Connection(
                 facts, distances(facts.cells().stream().map(NodeFacts.Cell::id).toList()));
         return connection;

@@ -115,6 +115,22 @@ class CellReaderTest {
         assertThat(reader.read().topology().cells().get(0).free()).containsEntry("cpu", 0L);
     }
 
+    @ParameterizedTest
+    @CsvSource({"true, 3000", "false, 0"})
+    void afterARestartOnlyAPodThatWasSeenToEndIsFree(boolean endedBefore, long freeCpu) {
+        reader.read();
+        if (endedBefore) {
+            kubelet.answers.put(PodResources.LIST, message());
+            reader.read();
+        }
+        kubelet.answers.remove(PodResources.LIST);
+        assertThat(reader.read().topology()).isNull();
+
+        kubelet.answers.put(PodResources.LIST, message());
+
+        assertThat(reader.read().topology().cells().get(0).free()).containsEntry("cpu", freeCpu);
+    }
+
     @Test
     void cpusThatOnlyAnInitContainerHadStayBooked() {
         reader.read();

@@ -1,12 +1,8 @@
 package io.trimtab.admission.internal.http;
 
-import static java.util.Objects.requireNonNull;
-
 import io.trimtab.admission.internal.AdmissionSettings;
 import io.trimtab.common.BadInputException;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import io.trimtab.common.app.internal.PemFile;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
@@ -16,14 +12,14 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
-import org.springframework.boot.ssl.pem.PemContent;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 
 /** The serving certificate and its key, as their files hold them. A pair that cannot be used leaves the last good one in place. */
 public final class CertificateFiles {
-    private record Pair(List<X509Certificate> chain, PrivateKey key) {}
+    private record Pair(PemFile certificateText, PemFile keyText, List<X509Certificate> chain, PrivateKey key) {}
 
     private final Path certificateFile;
     private final Path keyFile;
@@ -35,13 +31,13 @@ public final class CertificateFiles {
         this.certificateFile = certificateFile;
         this.keyFile = keyFile;
         this.clock = clock;
-        this.current = read(certificateFile, keyFile);
+        this.current = read(null);
     }
 
     /** Whether the files now hold another pair. Throws a {@link BadInputException} if it cannot be used. */
     boolean reload() {
         Pair before = current;
-        current = read(certificateFile, keyFile);
+        current = read(before);
         return !current.chain().equals(before.chain());
     }
 
@@ -59,31 +55,22 @@ public final class CertificateFiles {
                 : Optional.empty();
     }
 
-    /** The causes are left out of the messages, since they might quote a key. */
-    private static Pair read(Path certificateFile, Path keyFile) {
-        List<X509Certificate> chain;
-        PrivateKey key;
-        try {
-            chain = pem(certificateFile).getCertificates();
-        } catch (IOException | RuntimeException unusable) {
-            throw new BadInputException("%s: %s is not a readable PEM file with a certificate"
-                    .formatted(AdmissionSettings.CERTIFICATE.key(), certificateFile));
+    /** Files that have not changed are not checked again, since that takes a signature. */
+    private Pair read(@Nullable Pair before) {
+        PemFile certificateText = PemFile.read(AdmissionSettings.CERTIFICATE, certificateFile);
+        PemFile keyText = PemFile.read(AdmissionSettings.PRIVATE_KEY, keyFile);
+        if (before != null
+                && certificateText.hasTextOf(before.certificateText())
+                && keyText.hasTextOf(before.keyText())) {
+            return before;
         }
-        try {
-            key = requireNonNull(pem(keyFile).getPrivateKey());
-        } catch (IOException | RuntimeException unusable) {
-            throw new BadInputException("%s: %s is not a readable PEM file with an unencrypted private key"
-                    .formatted(AdmissionSettings.PRIVATE_KEY.key(), keyFile));
-        }
+        List<X509Certificate> chain = certificateText.certificates();
+        PrivateKey key = keyText.privateKey();
         if (!belongTogether(chain.get(0), key)) {
             throw new BadInputException(
                     "the key in %s is not that of the certificate in %s".formatted(keyFile, certificateFile));
         }
-        return new Pair(chain, key);
-    }
-
-    private static PemContent pem(Path file) throws IOException {
-        return requireNonNull(PemContent.of(Files.readString(file, StandardCharsets.ISO_8859_1)));
+        return new Pair(certificateText, keyText, chain, key);
     }
 
     /** The two files are replaced one after the other, so for a moment they may not. */

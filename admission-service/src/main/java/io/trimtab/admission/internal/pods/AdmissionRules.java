@@ -1,29 +1,21 @@
 package io.trimtab.admission.internal.pods;
 
-import io.trimtab.common.action.Target;
-import io.trimtab.common.decide.Decision;
-import io.trimtab.common.decide.Rules;
-import io.trimtab.common.model.Kinds;
+import io.trimtab.common.internal.rules.NoKeys;
 import io.trimtab.common.model.Owner;
 import io.trimtab.common.model.Pod;
-import io.trimtab.common.model.Vpa;
 import io.trimtab.common.model.Workload;
 import io.trimtab.common.rules.Owners;
 import io.trimtab.common.view.Change;
 import io.trimtab.common.view.Index;
 import io.trimtab.common.view.View;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
 
 /** Answers for new pods from the view. It decides no key: the API server brings the questions. */
-public final class AdmissionRules implements Rules {
-    private static final Index<Vpa> VPAS_BY_NAMESPACE = new Index<>(Kinds.VPA, Vpa::namespace);
-
+public final class AdmissionRules extends NoKeys {
     private final PodSizer sizer;
     private final View view;
     /** The workload that each waiting request needs. Weak, so that a request that has given up needs no clean-up. */
@@ -38,7 +30,7 @@ public final class AdmissionRules implements Rules {
     public PodChange admit(Pod pod, Instant now, CountDownLatch ownerArrived) {
         // Most pods end here, and so never wait for an owner.
         if (!sizer.config().namespaces().includes(pod.namespace())
-                || view.find(VPAS_BY_NAMESPACE, pod.namespace()).isEmpty()) {
+                || view.find(Index.VPAS_BY_NAMESPACE, pod.namespace()).isEmpty()) {
             return PodChange.NO_VPA;
         }
         Optional<Owner> missing = missingOwner(pod);
@@ -68,20 +60,5 @@ public final class AdmissionRules implements Rules {
                 }
             });
         }
-    }
-
-    @Override
-    public Collection<String> keys() {
-        return List.of();
-    }
-
-    @Override
-    public Decision decide(String key, Instant now) {
-        return Decision.NOTHING;
-    }
-
-    @Override
-    public Target subject(String key) {
-        throw new IllegalArgumentException("the webhook has no key " + key);
     }
 }

@@ -17,6 +17,7 @@ import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Workload;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.common.view.View;
+import io.trimtab.recommender.internal.decide.RecommenderConfig;
 import io.trimtab.recommender.internal.prometheus.PrometheusSettings;
 import io.trimtab.sizing.internal.SizingConfig;
 import io.trimtab.sizing.internal.report.Prices;
@@ -45,8 +46,6 @@ import picocli.CommandLine.Spec;
         name = "report",
         description = "Shows what rightsizing would save, and the risks. Only reads, and needs nothing installed.")
 public final class ReportCommand implements Callable<Integer> {
-    private static final Duration ENOUGH_HISTORY = Duration.ofDays(3);
-
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -134,12 +133,13 @@ public final class ReportCommand implements Callable<Integer> {
         var found = usage.recommend(settings, view, lacking, now);
         found.problems()
                 .forEach(problem -> requireNonNull(spec).commandLine().getErr().println(Text.printable(problem)));
+        Duration enough = settings.get(RecommenderConfig.MIN_HISTORY);
         var history = new HashMap<String, SavingsEstimator.FromHistory>();
         found.workloads()
                 .forEach((id, recommended) -> history.put(
                         id,
                         new SavingsEstimator.FromHistory(
-                                recommended.containers(), recommended.history().compareTo(ENOUGH_HISTORY) < 0)));
+                                recommended.containers(), recommended.history().compareTo(enough) < 0)));
         return history;
     }
 

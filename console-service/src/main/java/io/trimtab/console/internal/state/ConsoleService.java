@@ -1,22 +1,18 @@
 package io.trimtab.console.internal.state;
 
-import io.trimtab.common.action.Target;
 import io.trimtab.common.bus.Status;
 import io.trimtab.common.bus.Topic;
 import io.trimtab.common.decide.Context;
-import io.trimtab.common.decide.Decision;
 import io.trimtab.common.decide.Held;
 import io.trimtab.common.decide.Input;
 import io.trimtab.common.decide.Rules;
 import io.trimtab.common.decide.Service;
 import io.trimtab.common.decide.Tally;
+import io.trimtab.common.internal.rules.NoKeys;
 import io.trimtab.common.internal.rules.Outage;
 import io.trimtab.common.internal.usage.RecommendationNotes;
 import io.trimtab.common.model.Kinds;
-import io.trimtab.common.view.Change;
 import io.trimtab.sizing.internal.policy.Policies;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 
 /** Reads everything and decides nothing. */
@@ -57,26 +53,6 @@ final class ConsoleService implements Service<Rules> {
 
     @Override
     public Rules start(Context context) {
-        return new NoRules();
-    }
-
-    private static final class NoRules implements Rules {
-        @Override
-        public Collection<String> keys() {
-            return List.of();
-        }
-
-        @Override
-        public void changed(Change change) {}
-
-        @Override
-        public Decision decide(String key, Instant now) {
-            return Decision.NOTHING;
-        }
-
-        @Override
-        public Target subject(String key) {
-            throw new IllegalArgumentException("the console has no key " + key);
-        }
+        return new NoKeys();
     }
 }

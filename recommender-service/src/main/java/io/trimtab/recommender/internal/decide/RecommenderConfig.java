@@ -22,7 +22,7 @@ public record RecommenderConfig(
         Duration minHistory,
         Duration deleteAfter,
         boolean hasPrometheus) {
-    private static final Setting<Duration> MIN_HISTORY = setting(
+    public static final Setting<Duration> MIN_HISTORY = setting(
             "min-history",
             "3d",
             Values::duration,

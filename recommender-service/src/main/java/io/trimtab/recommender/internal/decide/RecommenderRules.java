@@ -37,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides each served VPA when a poll arrives, when its spec changes, and at once when one of its pods is OOM-killed. */
 final class RecommenderRules implements Rules {
-    private static final Index<Vpa> VPAS_BY_NAMESPACE = new Index<>(Kinds.VPA, Vpa::namespace);
-
     private final RecommenderConfig config;
     private final Context context;
     private final View view;
@@ -83,7 +81,8 @@ final class RecommenderRules implements Rules {
         }
         if (after instanceof UsageBatch batch && batch.isLast()) {
             metrics.polled(batch);
-            served(view.find(VPAS_BY_NAMESPACE, batch.namespace()).stream()).forEach(context::wake);
+            served(view.find(Index.VPAS_BY_NAMESPACE, batch.namespace()).stream())
+                    .forEach(context::wake);
         } else if (after instanceof Pod pod) {
             noteKills(pod, (Pod) change.before());
         }

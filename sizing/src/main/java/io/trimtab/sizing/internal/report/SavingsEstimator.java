@@ -39,6 +39,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out each workload's end state: what its pods would request once the updater has nothing left to do. */
 public final class SavingsEstimator {
@@ -56,6 +57,21 @@ public final class SavingsEstimator {
     private record TopOwner(String namespace, String kind, String name) {
         String id() {
             return Workload.id(namespace, kind, name);
+        }
+    }
+
+    /**
+     * What becomes of one pod.
+     *
+     * @param size null if it stays as it is
+     * @param leftAlone the reasons of the guards that keep a resource from changing
+     */
+    private record PodEnd(Pod pod, @Nullable NewSize size, List<String> leftAlone) {
+        Savings savings() {
+            Pod running = pod.withContainers(pod.containers().stream()
+                    .map(container -> container.withSpec(container.current()))
+                    .toList());
+            return new Savings(RequestTotal.of(running), RequestTotal.of(size == null ? running : size.resized()));
         }
     }
 
@@ -121,49 +137,20 @@ public final class SavingsEstimator {
                         found -> !found.containers().isEmpty())
                 .map(found -> own.orElseGet(() -> adviser(top)).withRecommendations(found.containers())));
 
-        Optional<VpaSizing> sizing = source.map(vpa -> new VpaSizing(config, view, vpa));
-        Optional<PolicySizing> policies =
-                sizing.map(rules -> new PolicySizing(config, view, rules, Policies.in(view, top.namespace(), false)));
         Set<String> covered =
                 own.map(ownership::podsOf).orElse(pods).stream().map(Pod::id).collect(Collectors.toSet());
-        var risks = new TreeSet<String>();
-        var leftAlone = new TreeSet<String>();
-        Savings savings = Savings.NONE;
-        boolean changes = false;
-        for (Pod pod : pods) {
-            Pod running = pod.withContainers(pod.containers().stream()
-                    .map(container -> container.withSpec(container.current()))
-                    .toList());
-            Pod end = running;
-            if (sizing.isPresent() && covered.contains(pod.id())) {
-                // A whole approval says where the pod ends up. Without one, the recommendation shows what approving
-                // would save.
-                VpaSizing rules = policies.filter(
-                                each -> each.awaitingApproval(pod).isEmpty())
-                        .flatMap(each -> each.sizingOf(pod))
-                        .orElse(sizing.get());
-                List<LeftAlone> kept = rules.leftAlone(pod);
-                if (!kept.isEmpty() && nowOrEventually(time -> rules.unguardedNeed(pod, time, next -> {}))) {
-                    kept.forEach(resource -> leftAlone.add(resource.reason().code()));
-                }
-                if (nowOrEventually(time -> rules.need(pod, time))) {
-                    NewSize size = rules.newSize(pod);
-                    end = size.resized();
-                    changes = true;
-                    addIf(lowersAMemoryLimit(size), risks, WorkloadSavings.MEMORY_LIMIT_FALLS);
-                }
-            }
-            addIf(wasLatelyOomKilled(pod), risks, WorkloadSavings.RECENT_OOM);
-            savings = savings.plus(new Savings(RequestTotal.of(running), RequestTotal.of(end)));
-        }
-        risks.addAll(leftAlone);
-        addIf(changes && pods.size() == 1, risks, WorkloadSavings.SINGLE_REPLICA);
-        addIf(
-                recommending
-                        .map(SavingsEstimator::hasLowConfidence)
-                        .orElseGet(() -> history.filter(FromHistory::isShort).isPresent()),
-                risks,
-                WorkloadSavings.SHORT_HISTORY);
+        Optional<Function<Pod, PodEnd>> sized = source.map(this::endsUnder);
+        List<PodEnd> ends = pods.stream()
+                .map(pod -> sized.filter(any -> covered.contains(pod.id()))
+                        .map(endOf -> endOf.apply(pod))
+                        .orElseGet(() -> new PodEnd(pod, null, List.of())))
+                .toList();
+        boolean changes = ends.stream().anyMatch(end -> end.size() != null);
+        List<String> leftAlone =
+                ends.stream().flatMap(end -> end.leftAlone().stream()).toList();
+        boolean shortHistory = recommending
+                .map(SavingsEstimator::hasLowConfidence)
+                .orElseGet(() -> history.filter(FromHistory::isShort).isPresent());
 
         var holds = new TreeSet<String>();
         State state = State.IN_TRIM;
@@ -183,9 +170,46 @@ public final class SavingsEstimator {
                 pods.size(),
                 state,
                 List.copyOf(holds),
-                List.copyOf(risks),
-                savings,
+                risks(ends, shortHistory),
+                ends.stream().map(PodEnd::savings).reduce(Savings.NONE, Savings::plus),
                 labels(top, pods));
+    }
+
+    private Function<Pod, PodEnd> endsUnder(Vpa vpa) {
+        var recommended = new VpaSizing(config, view, vpa);
+        var policies = new PolicySizing(config, view, recommended, Policies.in(view, vpa.namespace(), false));
+        // A whole approval says where the pod ends up. Without one, the recommendation shows what approving would save.
+        return pod -> end(
+                pod,
+                policies.awaitingApproval(pod).isEmpty()
+                        ? policies.sizingOf(pod).orElse(recommended)
+                        : recommended);
+    }
+
+    private PodEnd end(Pod pod, VpaSizing sizing) {
+        List<LeftAlone> kept = sizing.leftAlone(pod);
+        boolean guarded = !kept.isEmpty() && nowOrEventually(time -> sizing.unguardedNeed(pod, time, next -> {}));
+        return new PodEnd(
+                pod,
+                nowOrEventually(time -> sizing.need(pod, time)) ? sizing.newSize(pod) : null,
+                guarded
+                        ? kept.stream()
+                                .map(resource -> resource.reason().code())
+                                .toList()
+                        : List.of());
+    }
+
+    private List<String> risks(List<PodEnd> ends, boolean shortHistory) {
+        var risks = new TreeSet<String>();
+        for (PodEnd end : ends) {
+            NewSize size = end.size();
+            risks.addAll(end.leftAlone());
+            addIf(size != null && lowersAMemoryLimit(size), risks, WorkloadSavings.MEMORY_LIMIT_FALLS);
+            addIf(size != null && ends.size() == 1, risks, WorkloadSavings.SINGLE_REPLICA);
+            addIf(wasLatelyOomKilled(end.pod()), risks, WorkloadSavings.RECENT_OOM);
+        }
+        addIf(shortHistory, risks, WorkloadSavings.SHORT_HISTORY);
+        return List.copyOf(risks);
     }
 
     private boolean nowOrEventually(Function<Instant, Optional<UpdateNeed>> need) {

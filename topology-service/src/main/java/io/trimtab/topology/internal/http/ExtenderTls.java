@@ -1,11 +1,8 @@
 package io.trimtab.topology.internal.http;
 
-import static java.util.Objects.requireNonNull;
-
-import io.trimtab.common.BadInputException;
+import io.trimtab.common.app.internal.PemFile;
 import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
-import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -14,14 +11,12 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.springframework.boot.ssl.SslBundle;
-import org.springframework.boot.ssl.pem.PemContent;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 
@@ -45,13 +40,9 @@ final class ExtenderTls {
             return Optional.empty();
         }
         return Optional.of(new ExtenderTls(
-                read(settings, ExtenderSettings.CERTIFICATE, "a certificate", PemContent::getCertificates),
-                read(
-                        settings,
-                        ExtenderSettings.KEY,
-                        "an unencrypted private key",
-                        pem -> requireNonNull(pem.getPrivateKey())),
-                read(settings, ExtenderSettings.CLIENT_CA, "a certificate", PemContent::getCertificates)));
+                read(settings, ExtenderSettings.CERTIFICATE).certificates(),
+                read(settings, ExtenderSettings.KEY).privateKey(),
+                read(settings, ExtenderSettings.CLIENT_CA).certificates()));
     }
 
     SslBundle server() {
@@ -68,14 +59,8 @@ final class ExtenderTls {
         }
     }
 
-    /** The cause is left out, since it might quote the file. */
-    private static <T> T read(Settings settings, Setting<String> file, String expected, Function<PemContent, T> part) {
-        try {
-            return part.apply(PemContent.load(Path.of(settings.get(file))));
-        } catch (IOException | RuntimeException unusable) {
-            throw new BadInputException(
-                    "%s: %s is not a readable PEM file with %s".formatted(file.key(), settings.get(file), expected));
-        }
+    private static PemFile read(Settings settings, Setting<String> file) {
+        return PemFile.read(file, Path.of(settings.get(file)));
     }
 
     private final class SameCertificate extends X509ExtendedTrustManager {

@@ -43,8 +43,6 @@ import org.jspecify.annotations.Nullable;
  * they hold back: any other consults them afresh before it acts. What is held back is learnt anew from each decision.
  */
 final class Wakeups {
-    private static final Index<Vpa> VPAS_BY_NAMESPACE = new Index<>(Kinds.VPA, Vpa::namespace);
-
     private final View view;
     private final Owners owners;
     private final DisruptionBudgets budgets;
@@ -75,7 +73,7 @@ final class Wakeups {
     /** For a start, when it is not known which budgets have eased since their last refusal. */
     void easeOpenBudgets() {
         BudgetRetries.easedAtStart(view)
-                .forEach(budget -> view.find(VPAS_BY_NAMESPACE, budget.namespace())
+                .forEach(budget -> view.find(Index.VPAS_BY_NAMESPACE, budget.namespace())
                         .forEach(vpa -> budgets.ease(vpa.id(), budget)));
     }
 
@@ -94,7 +92,7 @@ final class Wakeups {
             return;
         }
         BudgetRetries.easedBy(change)
-                .ifPresent(budget -> view.find(VPAS_BY_NAMESPACE, budget.namespace()).stream()
+                .ifPresent(budget -> view.find(Index.VPAS_BY_NAMESPACE, budget.namespace()).stream()
                         .filter(vpa -> budgets.ease(vpa.id(), budget))
                         .forEach(vpa -> wake.accept(vpa.id())));
         if (change.before() instanceof Source before
@@ -134,9 +132,9 @@ final class Wakeups {
         } else if (object instanceof Pdb budget) {
             onBudget.getOrDefault(budget.namespace(), Set.of()).forEach(wake);
         } else if (object instanceof LimitRange range) {
-            wakeAll(view.find(VPAS_BY_NAMESPACE, range.namespace()));
+            wakeAll(view.find(Index.VPAS_BY_NAMESPACE, range.namespace()));
         } else if (object instanceof Namespace namespace) {
-            wakeAll(view.find(VPAS_BY_NAMESPACE, namespace.name()));
+            wakeAll(view.find(Index.VPAS_BY_NAMESPACE, namespace.name()));
         } else if (object instanceof Node || object instanceof Cnr || object instanceof NodeFacts) {
             nodeChanged(object.id());
         } else if (object instanceof Nrt report) {
@@ -152,9 +150,9 @@ final class Wakeups {
         } else if (unknown.is(Kinds.WORKLOAD)) {
             workloadChanged(unknown.objectId());
         } else if (unknown.is(Kinds.LIMIT_RANGE) || unknown.is(Kinds.QUOTA) || unknown.is(Kinds.HPA)) {
-            wakeAll(view.find(VPAS_BY_NAMESPACE, unknown.route()));
+            wakeAll(view.find(Index.VPAS_BY_NAMESPACE, unknown.route()));
         } else if (unknown.is(Kinds.NAMESPACE)) {
-            wakeAll(view.find(VPAS_BY_NAMESPACE, unknown.objectId()));
+            wakeAll(view.find(Index.VPAS_BY_NAMESPACE, unknown.objectId()));
         } else if (unknown.is(Kinds.LEASE)) {
             onLease.forEach(wake);
         } else if (unknown.is(Kinds.NODE) || unknown.is(Kinds.CNR) || unknown.is(Kinds.NRT)) {

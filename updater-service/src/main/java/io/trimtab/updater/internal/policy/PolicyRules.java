@@ -50,8 +50,6 @@ import org.jspecify.annotations.Nullable;
  * workload's that may need a managed VPA, or a policy's for its status.
  */
 public final class PolicyRules implements Rules {
-    private static final Index<Vpa> VPAS_BY_NAMESPACE = new Index<>(Kinds.VPA, Vpa::namespace);
-
     private final Context context;
     private final View view;
     private final UpdaterConfig config;
@@ -214,7 +212,7 @@ public final class PolicyRules implements Rules {
     /** @param scope a namespace, or empty for all */
     private void policyChanged(String scope) {
         (scope.isEmpty() ? namespaces() : Stream.of(scope).filter(this::serves)).forEach(namespace -> {
-            view.find(VPAS_BY_NAMESPACE, namespace).forEach(vpa -> context.wake(vpa.id()));
+            view.find(Index.VPAS_BY_NAMESPACE, namespace).forEach(vpa -> context.wake(vpa.id()));
             wakeWorkloads(namespace);
         });
     }
@@ -223,7 +221,7 @@ public final class PolicyRules implements Rules {
         if (manages(namespace)) {
             workloads.in(namespace).forEach(context::wake);
         }
-        view.find(VPAS_BY_NAMESPACE, namespace)
+        view.find(Index.VPAS_BY_NAMESPACE, namespace)
                 .forEach(vpa -> targetIfManaged(vpa).ifPresent(context::wake));
     }
 

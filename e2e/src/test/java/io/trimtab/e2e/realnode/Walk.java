@@ -87,10 +87,11 @@ final class Walk {
                 .fit();
 
         real.cluster.apply(manifest.onNode(RealNode.NAME));
+        // A kubelet that has just started gives a rejected pod a start time, and only later the phase Failed.
         PodView judged = RealNode.await("the verdict on " + manifest.name())
                 .until(
                         () -> real.cluster.pod(NAMESPACE, manifest.name()).orElseThrow(),
-                        seen -> !seen.text("/status/startTime").isEmpty() || seen.isFinished());
+                        seen -> !seen.json().at("/status/containerStatuses").isEmpty() || seen.isFinished());
 
         List<Integer> cells = judged.isFinished() ? List.of() : cellsOf(judged);
         String observation = Json.MAPPER.writeValueAsString(

@@ -20,7 +20,9 @@ import java.util.Optional;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a client with its TLS, credentials and proxy set up, and says where they came from. */
@@ -151,8 +153,17 @@ public final class ApiClientFactory {
 
     private static ApiClient build(ClientBuilder builder) {
         ApiClient client = builder.setPingInterval(PING).build().setUserAgent("trimtab");
-        return client.setHttpClient(
-                client.getHttpClient().newBuilder().followRedirects(false).build());
+        return client.setHttpClient(client.getHttpClient()
+                .newBuilder()
+                .followRedirects(false)
+                .addNetworkInterceptor(ApiClientFactory::withoutDelay)
+                .build());
+    }
+
+    /** HTTP/2 writes small frames, and Nagle's algorithm would hold a request behind one for the 40 ms of a delayed ACK. */
+    private static Response withoutDelay(Interceptor.Chain chain) throws IOException {
+        requireNonNull(chain.connection()).socket().setTcpNoDelay(true);
+        return chain.proceed(chain.request());
     }
 
     /** client-java ignores {@code as}, and would act with the user's own, wider rights. */

@@ -20,6 +20,7 @@ import io.trimtab.common.project.Field;
 import io.trimtab.common.project.KeptAnnotations;
 import io.trimtab.common.project.Metadata;
 import io.trimtab.common.project.Projector;
+import io.trimtab.common.project.Pruner;
 import io.trimtab.common.project.Selectors;
 import io.trimtab.common.project.WorkloadProjection;
 import io.trimtab.kube.ApiResource;
@@ -73,16 +74,14 @@ public final class KubeCluster implements Cluster {
 
     @Override
     public List<Pod> podsIn(String namespace, Selector selector) {
-        return list(kube.in(ApiResource.PODS, namespace).labelSelector(selector.text()), projector::pod);
+        return pods(kube.in(ApiResource.PODS, namespace).labelSelector(selector.text()));
     }
 
     @Override
     public List<Pod> podsOn(String node, Selector selector) {
-        return list(
-                kube.all(ApiResource.PODS)
-                        .fieldSelector("spec.nodeName=" + node)
-                        .labelSelector(selector.text()),
-                projector::pod);
+        return pods(kube.all(ApiResource.PODS)
+                .fieldSelector("spec.nodeName=" + node)
+                .labelSelector(selector.text()));
     }
 
     @Override
@@ -256,6 +255,13 @@ public final class KubeCluster implements Cluster {
 
     private static Optional<ObjectNode> find(KubeRequest request) {
         return call(request::find);
+    }
+
+    /** A group may have thousands, so their bulky fields are not parsed. */
+    private List<Pod> pods(KubeRequest request) {
+        var pods = new ArrayList<Pod>();
+        call(() -> request.list(parser -> pods.add(projector.pod(Pruner.read(parser)))));
+        return pods;
     }
 
     private static <T> List<T> list(KubeRequest request, Function<JsonNode, T> project) {

@@ -7,9 +7,13 @@ import io.trimtab.common.action.Action;
 import io.trimtab.common.action.Order;
 import io.trimtab.common.action.Outcome;
 import io.trimtab.common.bus.Topic;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -20,11 +24,17 @@ import java.util.function.Consumer;
 final class ActionLaneHandler implements Lane.Handler {
     private static final int THREADS_PER_NAMESPACE = 4;
 
+    /** The first order of a namespace's burst runs alone for this long, so that it does not share the API server with the rest. */
+    private static final long HEAD_START_NANOS = Duration.ofMillis(25).toNanos();
+
+    private static final long BURST_NANOS = Duration.ofMillis(500).toNanos();
+
     private final Actuator actuator;
     private final DisruptionQueue disruptions;
     private final Consumer<Outcome> outcomes;
     private final Sequencer targets = new Sequencer();
     private final Sequencer namespaces = new Sequencer();
+    private final Map<String, Long> burstBegan = new ConcurrentHashMap<>();
     private final Executor bulkThreads = Pools.of("bulk", 4);
     private final Executor nodeThreads = Pools.of("nodes", 8);
     private final Executor podThreads = Pools.of("actions", 6 * THREADS_PER_NAMESPACE);
@@ -37,6 +47,7 @@ final class ActionLaneHandler implements Lane.Handler {
 
     @Override
     public CompletableFuture<?> serve(List<Order> batch, BooleanSupplier stillOurs) {
+        burstBegan.values().removeIf(began -> System.nanoTime() - began > BURST_NANOS);
         return CompletableFuture.allOf(batch.stream()
                 .map(order -> targets.after(order.action().route(), () -> start(order, stillOurs)))
                 .toArray(CompletableFuture<?>[]::new));
@@ -59,6 +70,14 @@ final class ActionLaneHandler implements Lane.Handler {
         }
         String slot =
                 namespace + "/" + (bulk ? "bulk" : Math.floorMod(action.route().hashCode(), THREADS_PER_NAMESPACE));
-        return namespaces.after(slot, () -> CompletableFuture.runAsync(work, bulk ? bulkThreads : podThreads));
+        return namespaces.after(
+                slot, () -> CompletableFuture.runAsync(work, bulk ? bulkThreads : afterHeadStart(namespace)));
+    }
+
+    private Executor afterHeadStart(String namespace) {
+        long now = System.nanoTime();
+        Long began = burstBegan.putIfAbsent(namespace, now);
+        long wait = began == null ? 0 : began + HEAD_START_NANOS - now;
+        return wait > 0 ? CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, podThreads) : podThreads;
     }
 }

@@ -290,7 +290,7 @@ public final class ContainerHistory {
     private static Estimate percentiles(Buckets buckets, Histogram histogram, Tuning.Resource rule) {
         return new Estimate(
                 buckets.percentile(histogram, rule.lowerPercentile()),
-                buckets.percentile(histogram, rule.targetPercentile()),
+                histogram.isEmpty() ? 0 : buckets.end(histogram.steadyPercentile(rule.targetPercentile())),
                 buckets.percentile(histogram, rule.upperPercentile()));
     }
 

@@ -16,6 +16,9 @@ final class Histogram {
 
     private static final int HALF_LIVES_BEFORE_RESCALING = 100;
     private static final int CHECKPOINT_SCALE = 10_000;
+
+    /** Two sums that differ by a smaller share than this differ only by rounding. */
+    private static final double TIE = 1e-9;
     /** Where Go counts time from, and so where upstream's reference times are aligned. */
     private static final long YEAR_ONE = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
 
@@ -34,6 +37,7 @@ final class Histogram {
     private double total;
     private int first;
     private double[] weights = {};
+    private int lastSteady = -1;
 
     Histogram(long halfLife) {
         this.halfLife = halfLife;
@@ -100,6 +104,20 @@ final class Histogram {
             sum += weight(++bucket);
         }
         return bucket;
+    }
+
+    /**
+     * As {@link #percentile}, but a tie keeps the last answer. The 90th percentile of ten steady replicas lies exactly between
+     * two of them, and rounding would choose anew after each poll.
+     */
+    int steadyPercentile(double share) {
+        int bucket = percentile(share);
+        if (bucket != lastSteady
+                && percentile(share * (1 - TIE)) != lastSteady
+                && percentile(share * (1 + TIE)) != lastSteady) {
+            lastSteady = bucket;
+        }
+        return lastSteady;
     }
 
     int lowest() {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,6 +37,22 @@ class UpstreamNumbersTest {
         }
         // 500m lies in the bucket that ends at 511m, and 511 + 15% is 587. A day gives a confidence of 1.
         assertThat(estimate(history, "cpu")).isEqualTo(new Estimate(585, 587, 1174));
+    }
+
+    @Test
+    void aTargetBetweenTwoSteadyReplicasStaysUntilUsageMoves() {
+        var history = new WorkloadHistory(container -> DEFAULTS);
+        var targets = new ArrayList<Long>();
+        for (int minute = 0; minute < 61; minute++) {
+            int busy = minute < 60 ? 1 : 2;
+            for (int pod = 0; pod < 10; pod++) {
+                history.add("app", "pod" + pod, START + minute * 60_000L, pod < busy ? 2000 : 500, 1 << 30, 1);
+            }
+            targets.add(estimate(history, "cpu").target());
+        }
+
+        assertThat(targets.subList(0, 60)).containsOnly(targets.get(0));
+        assertThat(targets.get(60)).isGreaterThan(2000);
     }
 
     @Test

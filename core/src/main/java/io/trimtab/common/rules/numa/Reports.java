@@ -39,6 +39,9 @@ public final class Reports {
 
     /** The object that may be the node's report, if it could not be read. */
     public static @Nullable Unknown unreadable(View view, String node) {
+        if (view.all(Kinds.UNKNOWN).isEmpty()) {
+            return null;
+        }
         Unknown unreadable = view.find(Index.UNKNOWNS_BY_ROUTE, node).stream()
                 .filter(unknown -> unknown.is(Kinds.NRT))
                 .findFirst()

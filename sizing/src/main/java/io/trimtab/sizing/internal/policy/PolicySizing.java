@@ -49,6 +49,11 @@ public final class PolicySizing {
         return policies.selecting(pod.labels());
     }
 
+    /** False if no pod of the namespace is under {@code Approve}. */
+    public boolean mayNeedApproval() {
+        return policies.all().stream().anyMatch(policy -> policy.spec().mode() == Mode.APPROVE);
+    }
+
     /** The sizing that binds the pod: under {@code Approve}, by the approved values. Empty while none are valid. */
     public Optional<VpaSizing> sizingOf(Pod pod) {
         if (policiesOf(pod).mode() != Mode.APPROVE) {

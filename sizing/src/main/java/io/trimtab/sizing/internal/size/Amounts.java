@@ -27,7 +27,9 @@ public final class Amounts {
 
     /** {@code amount × over / under}, rounded down. */
     public static long scale(long amount, long over, long under) {
-        return scale(amount, over, BigInteger.valueOf(under), RoundingMode.FLOOR);
+        long product = amount * over;
+        boolean exact = product >= 0 && under > 0 && Math.multiplyHigh(amount, over) == 0;
+        return exact ? product / under : scale(amount, over, BigInteger.valueOf(under), RoundingMode.FLOOR);
     }
 
     public static long scale(long amount, long over, BigInteger under, RoundingMode rounding) {

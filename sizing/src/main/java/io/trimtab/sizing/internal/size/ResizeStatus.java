@@ -33,16 +33,19 @@ public record ResizeStatus(
     /** Null for a pod that is not resizing. */
     public static @Nullable ResizeStatus of(Pod pod) {
         Condition pending = pod.resizePending();
+        Condition progress = pod.resizeInProgress();
+        if (pending == null && progress == null) {
+            return null;
+        }
         if (pending != null && !isOutdated(pending)) {
             return "Deferred".equals(pending.reason())
                     ? waiting("Deferred", pending, LONGEST_DEFERRAL)
                     : failed(pending, "Infeasible".equals(pending.reason()));
         }
-        Condition progress = pod.resizeInProgress();
         if (progress == null || isOutdated(progress)) {
             boolean settled = pod.containers().stream()
                     .allMatch(container -> container.spec().equals(container.actual()));
-            return (pending == null && progress == null) || settled ? null : NOT_SEEN_YET;
+            return settled ? null : NOT_SEEN_YET;
         }
         return progress.reason() == null && progress.message() == null
                 ? waiting("in progress", progress, LONGEST_PROGRESS)

@@ -36,6 +36,7 @@ import io.trimtab.updater.internal.pacing.PodActions;
 import io.trimtab.updater.internal.pacing.ReplicaGroup;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -191,7 +192,7 @@ public final class UpdaterRules implements Rules {
                             ? Decision.NOTHING
                             : memory.untouched().hold(invalid(key, unknown)).build());
         }
-        Instant nextLook = now.plus(config.interval());
+        Instant nextLook = nextLook(now);
         var unreadables = new UnreadableObjects(view);
         Optional<Hold> obstacle = ownership
                 .obstacle(vpa)
@@ -215,6 +216,12 @@ public final class UpdaterRules implements Rules {
         wakeups.decided(key, result.decision(), result.fit());
         listener.decided(key, result.figures(), now);
         return result.decision();
+    }
+
+    /** On a whole second, so that one wake-up serves many VPAs. */
+    private Instant nextLook(Instant now) {
+        Instant due = now.plus(config.interval());
+        return config.interval().toSeconds() < 10 ? due : due.truncatedTo(ChronoUnit.SECONDS);
     }
 
     private Decision withoutPods(String key, VpaMemory memory, Decision decision) {

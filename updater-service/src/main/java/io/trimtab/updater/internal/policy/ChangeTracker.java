@@ -43,7 +43,7 @@ final class ChangeTracker {
     private final Vpa vpa;
     private final Workload top;
     private final Instant now;
-    private final List<Pod> pods;
+    private @Nullable List<Pod> pods;
     private final @Nullable SizeChange stored;
     private @Nullable LastChange last;
     private final List<Pod> watched = new ArrayList<>();
@@ -56,10 +56,6 @@ final class ChangeTracker {
         this.vpa = input.vpa();
         this.top = top;
         this.now = input.now();
-        this.pods = input.groups().stream()
-                .flatMap(group -> group.pods().stream())
-                .filter(pod -> !pod.isTerminating() && !pod.isFinished())
-                .toList();
         this.stored = SizeChange.on(vpa);
     }
 
@@ -105,12 +101,22 @@ final class ChangeTracker {
 
     /** Those that are neither terminating nor finished. */
     List<Pod> pods() {
+        if (pods == null) {
+            pods = input.groups().stream()
+                    .flatMap(group -> group.pods().stream())
+                    .filter(pod -> !pod.isTerminating() && !pod.isFinished())
+                    .toList();
+        }
         return pods;
     }
 
     /** The lowered pods whose soak is not over. */
     List<Pod> watched() {
         return watched;
+    }
+
+    boolean hasStored() {
+        return stored != null;
     }
 
     /** Whether the stored change is a failed one. */
@@ -120,7 +126,7 @@ final class ChangeTracker {
 
     /** A change to that size. One that is on record and has yet to begin is taken up again, and not written anew. */
     SizeChange start(NewSize first, boolean replaces) {
-        SizeChange fresh = SizeChange.start(first, pods.size(), replaces, now);
+        SizeChange fresh = SizeChange.start(first, pods().size(), replaces, now);
         boolean same = stored != null
                 && !hasFailed()
                 && stored.from().equals(fresh.from())
@@ -154,7 +160,7 @@ final class ChangeTracker {
         return pending
                 || (stored != null
                         && stored.failure() == null
-                        && pods.size() < Math.min(stored.pods(), Objects.requireNonNullElse(top.size(), 0)));
+                        && pods().size() < Math.min(stored.pods(), Objects.requireNonNullElse(top.size(), 0)));
     }
 
     /**
@@ -194,7 +200,7 @@ final class ChangeTracker {
     }
 
     private SizeChange soak(SizeChange open, PolicySizing rules, Consumer<Instant> lookAgain) {
-        Optional<Duration> length = pods.stream()
+        Optional<Duration> length = pods().stream()
                 .flatMap(pod -> Stream.ofNullable(rules.policiesOf(pod).soak()))
                 .map(PolicySet.Rule::value)
                 .max(Comparator.naturalOrder());
@@ -203,7 +209,7 @@ final class ChangeTracker {
         }
         var soak = new Soak(
                 open,
-                pods.stream()
+                pods().stream()
                         .filter(pod -> rules.policiesOf(pod).soak() != null)
                         // Until its annotation shows, the restart of a resize looks like a crash.
                         .filter(pod -> !input.attempts().isSpent(pod) || isNoted(pod, open))
@@ -223,7 +229,7 @@ final class ChangeTracker {
         return isUnderWay(null)
                 || LoneReplica.isRestartedSince(top, open.started())
                 || hasEnded(open)
-                || pods.stream()
+                || pods().stream()
                         .anyMatch(pod -> Sizes.spec(pod).equals(open.to())
                                 || open.loweringOf(pod) != null
                                 || (open.isNewer(pod) && !Sizes.spec(pod).equals(open.from())));
@@ -236,7 +242,7 @@ final class ChangeTracker {
     }
 
     private boolean isRollingOut() {
-        return pods.stream().anyMatch(pod -> LoneReplica.awaitsRollout(top, pod));
+        return pods().stream().anyMatch(pod -> LoneReplica.awaitsRollout(top, pod));
     }
 
     private boolean isPaused() {

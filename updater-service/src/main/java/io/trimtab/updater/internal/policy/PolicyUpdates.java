@@ -52,6 +52,7 @@ final class PolicyUpdates {
     private final Decision.Builder decision;
     private final GoingBack back;
     private final Instant now;
+    private final boolean underApproval;
     /** Replicas are mostly alike, so one step serves them all. */
     private final Map<PolicySet, SizeCache<Map<String, Resources>>> steps = new HashMap<>(2);
 
@@ -62,10 +63,14 @@ final class PolicyUpdates {
         this.decision = decision;
         this.back = new GoingBack(input);
         this.now = input.now();
+        this.underApproval = rules.mayNeedApproval();
     }
 
     /** The most urgent first. Holds the pods that are left out. */
     List<Update> revise(List<Update> wanted) {
+        if (wanted.isEmpty() && !underApproval && !tracker.hasStored() && !Undo.isAsked(input.vpa())) {
+            return List.of();
+        }
         var byPod = new IdentityHashMap<Pod, Update>(wanted.size());
         wanted.forEach(update -> byPod.put(update.pod(), update));
         var updates = new ArrayList<Update>(wanted.size());
@@ -109,7 +114,7 @@ final class PolicyUpdates {
                 corrections.add(update);
             }
         }
-        if (input.mode().resizes()) {
+        if (underApproval && input.mode().resizes()) {
             forEachPod((pod, group) -> {
                 if (ResizeStatus.of(pod) != null && !isBoosted(pod)) {
                     approvedSizing(pod)

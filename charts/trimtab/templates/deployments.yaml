@@ -36,6 +36,9 @@ spec:
           env:
             - {name: TRIMTAB_TOPOLOGY_EXTENDER_PORT, value: "8081"}
             - {name: TRIMTAB_TOPOLOGY_EXTENDER_ADVERTISED_HOST, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+          {{- else if eq $name "actuator" }}
+          env:
+            - {name: JDK_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1"}
           {{- else if eq $name "admission" }}
           env:
             {{- include "trimtab.webhookEnv" $ | nindent 12 }}

@@ -12,6 +12,9 @@ spec:
       containers:
         - name: trimtab
           image: trimtab/actuator-service:0.1.0
+          env:
+            # It mostly waits for the API server, so the optimising compiler would cost more CPU than it saves.
+            - {name: JDK_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1"}
           resources:
             requests: {cpu: 100m, memory: 400Mi}
             limits: {memory: 448Mi}

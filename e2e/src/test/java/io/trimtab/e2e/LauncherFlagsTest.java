@@ -41,6 +41,15 @@ class LauncherFlagsTest {
     }
 
     @Test
+    void theActuatorAlsoGetsTheFlagOfItsDeployment() throws Exception {
+        String flag = "-XX:TieredStopAtLevel=1";
+        assertThat(PROJECT.resolve("k8s/base/services/actuator.yaml")).content().contains(flag);
+
+        assertThat(flagsFor("run", "--services", "actuator")).contains(flag);
+        assertThat(flagsFor("run", "--services=actuator,updater")).doesNotContain(flag);
+    }
+
+    @Test
     void theAgentGetsTheFlagsOfItsImage() throws Exception {
         assertThat(flagsFor("agent")).containsAll(flags(Dockerfile.in(PROJECT).entryPoint("agent")));
     }

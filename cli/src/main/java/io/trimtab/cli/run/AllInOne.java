@@ -2,6 +2,7 @@ package io.trimtab.cli.run;
 
 import io.trimtab.common.app.TrimtabApplication;
 import io.trimtab.common.kafka.KafkaSettings;
+import io.trimtab.common.settings.Setting;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.local.EmbeddedBroker;
 import java.util.HashMap;
@@ -10,8 +11,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Services, and perhaps their broker, running in this process. */
 public final class AllInOne implements AutoCloseable {
-    /** No replica can share the work, and each partition costs the broker memory and markers. */
-    private static final String EMBEDDED_PARTITIONS = "2";
+    /**
+     * No other replica can share the work or take it over. So few partitions will do, and the clients can wake less often, which is
+     * most of an idle process's CPU. A fetch still returns as soon as there is a record.
+     */
+    private static final Map<Setting<?>, String> EMBEDDED_DEFAULTS = Map.of(
+            KafkaSettings.PARTITIONS,
+            "2",
+            KafkaSettings.PROPERTIES.named("fetch.max.wait.ms"),
+            "2000",
+            KafkaSettings.PROPERTIES.named("heartbeat.interval.ms"),
+            "2000",
+            KafkaSettings.PROPERTIES.named("retry.backoff.ms"),
+            "300");
 
     /** The broker logs under several names, and warns of much that is normal for a single node. */
     private static final Map<String, String> QUIET_BROKER = Map.of(
@@ -43,8 +55,10 @@ public final class AllInOne implements AutoCloseable {
         try {
             new DataDirectory(launch.dataDir()).mark();
             Settings settings = launch.settings().with(KafkaSettings.BOOTSTRAP_SERVERS, broker.bootstrapServers());
-            if (!settings.has(KafkaSettings.PARTITIONS)) {
-                settings = settings.with(KafkaSettings.PARTITIONS, EMBEDDED_PARTITIONS);
+            for (Map.Entry<Setting<?>, String> fallback : EMBEDDED_DEFAULTS.entrySet()) {
+                settings = settings.has(fallback.getKey())
+                        ? settings
+                        : settings.with(fallback.getKey(), fallback.getValue());
             }
             return new AllInOne(startServices(launch, settings), broker, launch.address());
         } catch (RuntimeException failure) {

@@ -3,6 +3,7 @@ package io.trimtab.bench;
 import com.sun.management.OperatingSystemMXBean;
 import io.trimtab.common.Text;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,6 +98,10 @@ public final class Bench implements Callable<Integer> {
         List<String> known = ALL.stream().map(Benchmark::name).toList();
         if (!known.containsAll(names) || scale < 0.01 || scale > 1) {
             System.err.printf("bench: give a scale from 0.01 to 1, and names from: %s%n", String.join(", ", known));
+            return 2;
+        }
+        if (baseline != null && !Files.isDirectory(baseline.resolve("lib"))) {
+            System.err.printf("bench: %s is not an unpacked package: it has no lib folder%n", baseline);
             return 2;
         }
         Path root = Path.of("target", "bench").toAbsolutePath();

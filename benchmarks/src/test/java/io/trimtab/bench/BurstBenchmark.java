@@ -24,32 +24,34 @@ final class BurstBenchmark {
     private BurstBenchmark() {}
 
     static void burst(Stage stage) throws Exception {
-        try (var local = LocalCluster.start(stage.dir.resolve("burst"), new ClusterOptions());
+        for (Way way : List.of(Way.EXTENDER, Way.GATE)) {
+            burst(stage, way, way.name().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    /** Each way has its own cluster and process, so that its first burst meets a JVM that has only just started. */
+    private static void burst(Stage stage, Way way, String name) throws Exception {
+        try (var local = LocalCluster.start(stage.dir.resolve(name), new ClusterOptions());
                 Jvm trimtab = stage.run(
-                                "burst",
+                                name,
                                 "",
                                 List.of(
                                         "--kubeconfig",
                                         local.plane().trimtabKubeconfig().toString(),
                                         "--data-dir",
-                                        stage.dir.resolve("burst-data").toString()))
+                                        stage.dir.resolve(name + "-data").toString()))
                         .awaitReady()) {
             local.kubelets().reportEvery(Duration.ofSeconds(10));
-            for (Way way : Way.values()) {
-                if (way == Way.EXTENDER) {
-                    local.plane().startSchedulerWithExtender(trimtab.url() + "/extender");
-                }
-                // A smaller scale tries fewer variants, since the burst has only one size.
-                for (boolean twoWaves : List.of(false, true).subList(0, stage.scaled(2))) {
-                    for (boolean fingerprints : List.of(true, false).subList(0, stage.scaled(2))) {
-                        local.kubelets().fingerprints(fingerprints);
-                        String what = "%s, %s fingerprints, %s"
-                                .formatted(
-                                        way.name().toLowerCase(Locale.ROOT),
-                                        fingerprints ? "with" : "no",
-                                        twoWaves ? "two waves" : "at once");
-                        measure(what, way, twoWaves, local, trimtab, stage.report);
-                    }
+            if (way == Way.EXTENDER) {
+                local.plane().startSchedulerWithExtender(trimtab.url() + "/extender");
+            }
+            // A smaller scale tries fewer variants, since the burst has only one size.
+            for (boolean twoWaves : List.of(false, true).subList(0, stage.scaled(2))) {
+                for (boolean fingerprints : List.of(true, false).subList(0, stage.scaled(2))) {
+                    local.kubelets().fingerprints(fingerprints);
+                    String what = "%s, %s fingerprints, %s"
+                            .formatted(name, fingerprints ? "with" : "no", twoWaves ? "two waves" : "at once");
+                    measure(what, way, twoWaves, local, trimtab, stage.report);
                 }
             }
         }
@@ -65,16 +67,19 @@ final class BurstBenchmark {
                             StandardCharsets.UTF_8));
             int first = twoWaves ? Burst.FIRST_WAVE : 0;
             Duration taken = Duration.ZERO;
+            Duration cpuBefore = trimtab.cpu();
             if (twoWaves) {
                 taken = untilRunning(local, burst, first, first);
                 local.kubelets().publishReports();
             }
             taken = taken.plus(untilRunning(local, burst, Burst.PODS - first, Burst.FITTING - first));
+            Duration cpu = trimtab.cpu().minus(cpuBefore);
             Waits.until("every pod has its verdict", Duration.ofMinutes(1), () -> {
                 Burst.Counts counts = burst.counts();
                 return counts.running() + counts.rejected() + counts.waiting() == Burst.PODS;
             });
             report.atMost(what + ": 80 pods running", Report.seconds(taken), way == Way.EXTENDER ? 1.5 : 5, "s");
+            report.note("  Trimtab's CPU meanwhile", Report.seconds(cpu), "s");
             report.atMost("  rejected by a kubelet", (double) burst.counts().rejected(), 0, "");
         }
     }

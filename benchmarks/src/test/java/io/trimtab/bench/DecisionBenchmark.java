@@ -1,11 +1,8 @@
 package io.trimtab.bench;
 
 import io.trimtab.common.decide.Snapshot;
-import io.trimtab.common.project.KeptAnnotations;
-import io.trimtab.common.project.Projector;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.common.view.Store;
-import io.trimtab.kube.KubeJson;
 import io.trimtab.updater.UpdaterService;
 import java.io.File;
 import java.lang.management.ManagementFactory;
@@ -13,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The CPU that the updater's rules take for one VPA, as {@code plan} runs them. Each figure has a JVM of its own, which
@@ -95,24 +91,16 @@ final class DecisionBenchmark {
         var view = new Store();
         for (Fleet.Items items : fleet.all()) {
             for (int i = 0; i < items.count(); i++) {
-                put(view, items.json(i));
+                view.put(Fleet.project(items.json(i)));
             }
         }
         if (bound) {
-            put(view, POLICY);
+            view.put(Fleet.project(POLICY));
             for (Fleet.App app : fleet.apps()) {
-                put(view, QUOTA.formatted(app.namespace()));
-                put(view, BUDGET.formatted(app.namespace(), app.name()));
+                view.put(Fleet.project(QUOTA.formatted(app.namespace())));
+                view.put(Fleet.project(BUDGET.formatted(app.namespace(), app.name())));
             }
         }
         return view;
-    }
-
-    private static void put(Store view, String object) {
-        JsonNode json = KubeJson.parse(object);
-        String group = json.path("apiVersion").asString().replaceFirst("/?[^/]*$", "");
-        view.put(new Projector(new KeptAnnotations(List.of("vpaObservedContainers")), "default")
-                .project(group, json.path("kind").asString(), json)
-                .orElseThrow());
     }
 }

@@ -1,7 +1,11 @@
 package io.trimtab.bench;
 
 import io.trimtab.common.bus.Xxh64;
+import io.trimtab.common.model.Stored;
+import io.trimtab.common.project.KeptAnnotations;
+import io.trimtab.common.project.Projector;
 import io.trimtab.kube.ApiResource;
+import io.trimtab.kube.KubeJson;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -15,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A made-up cluster that needs no action. Each workload has a Deployment, a ReplicaSet and a VPA; each node a CNR, a NUMA
@@ -217,6 +222,15 @@ final class Fleet {
 
     private static String cpu(int app) {
         return millicores(app) + "m";
+    }
+
+    /** The record that the watcher would make of an object. */
+    static Stored project(String object) {
+        JsonNode json = KubeJson.parse(object);
+        String group = json.path("apiVersion").asString().replaceFirst("/?[^/]*$", "");
+        return new Projector(new KeptAnnotations(List.of("vpaObservedContainers")), "default")
+                .project(group, json.path("kind").asString(), json)
+                .orElseThrow();
     }
 
     private static int millicores(int app) {

@@ -14,6 +14,7 @@ import io.trimtab.common.decide.Rules;
 import io.trimtab.common.internal.usage.UsageBatch;
 import io.trimtab.common.internal.usage.VpaCheckpoints;
 import io.trimtab.common.internal.usage.VpaStatus;
+import io.trimtab.common.model.Interner;
 import io.trimtab.common.model.Kinds;
 import io.trimtab.common.model.Stored;
 import io.trimtab.common.model.Vpa;
@@ -22,7 +23,6 @@ import io.trimtab.common.runtime.Outbox;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.kube.ApiResource;
 import io.trimtab.recommender.internal.decide.RecommenderService;
-import io.trimtab.testing.Manifests;
 import io.trimtab.testing.Rig;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -69,11 +69,12 @@ final class RecommenderBenchmark {
                 "trimtab.safety.max-staleness", "1000h"));
         var rig = new Rig<>(RecommenderService.from(settings, new PrometheusRegistry()), settings, 1);
         var objects = new ArrayList<Stored>();
+        var parts = new Interner();
         for (ApiResource kind :
                 List.of(ApiResource.DEPLOYMENTS, ApiResource.REPLICA_SETS, ApiResource.VPAS, ApiResource.PODS)) {
             Fleet.Items items = fleet.of(kind);
             for (int i = 0; i < items.count(); i++) {
-                objects.addAll(Manifests.objects(items.json(i)));
+                objects.add(Fleet.project(items.json(i)).sharing(parts));
             }
         }
         engine = rig.put(objects).start(1).engine(0);

@@ -54,7 +54,7 @@ services:
   actuator:
     enabled: true
     replicas: 2
-    resources: {requests: {cpu: 100m, memory: 400Mi}, limits: {memory: 448Mi}}
+    resources: {requests: {cpu: 100m, memory: 320Mi}, limits: {memory: 448Mi}}
   console:
     enabled: true
     replicas: 1

@@ -16,7 +16,7 @@ spec:
             # It mostly waits for the API server, so the optimising compiler would cost more CPU than it saves.
             - {name: JDK_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1"}
           resources:
-            requests: {cpu: 100m, memory: 400Mi}
+            requests: {cpu: 100m, memory: 320Mi}
             limits: {memory: 448Mi}
       volumes:
         - {name: kafka-user, secret: {secretName: trimtab-actuator, optional: true}}

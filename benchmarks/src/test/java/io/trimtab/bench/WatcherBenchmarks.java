@@ -73,11 +73,12 @@ final class WatcherBenchmarks {
         Jvm restarted = rig.service("watcher");
         stage.report.note("in sync after a restart on full topics", Report.seconds(restarted.untilReady()), "s");
         stage.report.note("live heap then", Report.mebibytes(restarted.liveHeap()), "MiB");
-        double ofPods = restarted.metric("trimtab_watcher_records_total", "pods");
         // A bound pod has a record by node and one by namespace.
         stage.report.atMost(
-                "records republished for %d pods changed meanwhile".formatted(changed), ofPods, 2.0 * changed, "");
-        stage.report.note("other records", restarted.metric("trimtab_watcher_records_total") - ofPods, "");
+                "records republished for %d pods changed meanwhile".formatted(changed),
+                restarted.metric("trimtab_watcher_records_total"),
+                2.0 * changed,
+                "");
     }
 
     static void informer(Stage stage) throws IOException {

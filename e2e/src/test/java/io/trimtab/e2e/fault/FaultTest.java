@@ -17,6 +17,7 @@ import io.trimtab.common.kafka.KafkaSettings;
 import io.trimtab.common.settings.Safety;
 import io.trimtab.common.settings.Settings;
 import io.trimtab.e2e.fault.Installation.Replica;
+import io.trimtab.e2e.harness.Eventually;
 import io.trimtab.e2e.harness.TestBed;
 import io.trimtab.kube.KubeSettings;
 import io.trimtab.local.AuditEntry;
@@ -193,6 +194,10 @@ class FaultTest {
         eventually(() -> assertThat(trimtab.oldest("updater").status("/readyz")).isEqualTo(503));
         bed.plane().startApiServer();
         recovers("API server down, from its return", Instant.now());
+        // While Kubernetes' disruption controller reconnects, it may miss that a StatefulSet's pod was replaced under
+        // the same
+        // name. The budget then refuses every eviction for two minutes.
+        Eventually.await().atMost(Duration.ofSeconds(210)).untilAsserted(rollout::assertResized);
     }
 
     @Test

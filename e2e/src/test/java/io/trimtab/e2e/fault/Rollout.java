@@ -100,9 +100,7 @@ final class Rollout {
 
     /** Waits for the state that a run without faults reaches, by the same evictions, and lets the agent recover. */
     void finish() {
-        eventually(() -> assertThat(cluster.pods(SHOP))
-                .hasSize(PODS)
-                .allMatch(pod -> pod.isReady() && pod.request("cpu").equals(millicores + "m")));
+        eventually(this::assertResized);
         eventually(
                 () -> assertThat(cluster.taints(ApiResource.CNRS, FAILING_NODE)).hasSize(1));
         eventually(
@@ -111,6 +109,12 @@ final class Rollout {
         eventually(
                 () -> assertThat(cluster.taints(ApiResource.CNRS, FAILING_NODE)).isEmpty());
         assertThat(evictions()).as("one eviction for each pod at most").hasSizeLessThanOrEqualTo(PODS);
+    }
+
+    void assertResized() {
+        assertThat(cluster.pods(SHOP))
+                .hasSize(PODS)
+                .allMatch(pod -> pod.isReady() && pod.request("cpu").equals(millicores + "m"));
     }
 
     List<String> evictions() {

@@ -194,9 +194,8 @@ class FaultTest {
         eventually(() -> assertThat(trimtab.oldest("updater").status("/readyz")).isEqualTo(503));
         bed.plane().startApiServer();
         recovers("API server down, from its return", Instant.now());
-        // While Kubernetes' disruption controller reconnects, it may miss that a StatefulSet's pod was replaced under
-        // the same
-        // name. The budget then refuses every eviction for two minutes.
+        // While Kubernetes' disruption controller reconnects, it may miss that a StatefulSet's pod was
+        // replaced under the same name. The budget then refuses every eviction for two minutes.
         Eventually.await().atMost(Duration.ofSeconds(210)).untilAsserted(rollout::assertResized);
     }
 
